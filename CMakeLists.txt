@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.18)
+project(riposte VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Learns a support agent from conversation logs")
+
+option(RIPOSTE_TESTS "Build the tests and benchmarks" ON)
+option(RIPOSTE_WERROR "Treat compiler warnings as errors" OFF)
+set(RIPOSTE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -Wno-missing-field-initializers -fno-math-errno)
+if(RIPOSTE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(RIPOSTE_SANITIZE)
+  add_compile_definitions(RP_SANITIZE)
+  add_compile_options(-fsanitize=${RIPOSTE_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${RIPOSTE_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET icu-uc icu-i18n jansson zlib libpcre2-8 libxxhash)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_library(STEMMER_LIBRARY stemmer REQUIRED)
+find_library(DNNL_LIBRARY dnnl REQUIRED)
+find_path(DNNL_INCLUDE_DIR oneapi/dnnl/dnnl.h REQUIRED)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+add_library(riposte_static STATIC ${library_sources})
+target_include_directories(riposte_static PUBLIC include PRIVATE src)
+target_include_directories(riposte_static SYSTEM PRIVATE ${DNNL_INCLUDE_DIR})
+target_link_libraries(riposte_static PUBLIC PkgConfig::LIBS OpenMP::OpenMP_C Threads::Threads
+                      ${CSV_LIBRARY} ${STEMMER_LIBRARY} ${DNNL_LIBRARY} m)
+set_source_files_properties(src/base/version.c PROPERTIES
+                            COMPILE_DEFINITIONS RIPOSTE_VERSION="${PROJECT_VERSION}")
+
+include(cmake/kernels.cmake OPTIONAL)
+include(cmake/server.cmake OPTIONAL)
+include(cmake/program.cmake OPTIONAL)
+include(cmake/install.cmake OPTIONAL)
+if(RIPOSTE_TESTS)
+  enable_testing()
+  include(cmake/tests.cmake)
+endif()

@@ -1,0 +1,15 @@
+/* Jansson values owned by a pool. */
+#ifndef RP_BASE_JSON_H
+#define RP_BASE_JSON_H
+
+#include "base/pool.h"
+
+#include <jansson.h>
+
+/* Hands the caller's reference to the pool. NULL if `value` is NULL or memory ran out. */
+json_t *rp_json_keep(rp_pool *pool, json_t *value);
+
+/* The value on one line, or NULL if memory ran out. */
+char *rp_json_text(rp_pool *pool, const json_t *value);
+
+#endif

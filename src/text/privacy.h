@@ -1,0 +1,32 @@
+/*
+ * Keeping customers' details out of models and replies. Details become placeholders before any
+ * system sees a dialog, and a reply's placeholders are filled from its own conversation.
+ * An rp_privacy is read-only once loaded.
+ */
+#ifndef RP_TEXT_PRIVACY_H
+#define RP_TEXT_PRIVACY_H
+
+#include "base/store.h"
+
+typedef struct rp_privacy rp_privacy;
+
+/* Learns what is shared widely enough to stay. What it writes holds nothing private. */
+riposte_status rp_privacy_learn(const riposte_dialog *dialogs, size_t count, const rp_section *out,
+                                riposte_error *error);
+riposte_status rp_privacy_load(const rp_section *in, const rp_privacy **privacy,
+                               riposte_error *error);
+
+/* A copy, turn for turn, with placeholders for details and without agents' signatures. */
+riposte_status rp_privacy_mask(const rp_privacy *privacy, rp_pool *pool,
+                               const riposte_dialog *dialog, riposte_dialog *masked,
+                               riposte_error *error);
+
+/* Makes masked replies to an unmasked `context` fit to send, in place. Each placeholder is filled
+ * from the context or the variables, or the sentence is mended without it; a reply for which
+ * neither works becomes NULL. */
+riposte_status rp_privacy_fill(const rp_privacy *privacy, rp_pool *pool,
+                               const riposte_dialog *context, const riposte_setting *variables,
+                               size_t variable_count, const char **replies, size_t reply_count,
+                               riposte_error *error);
+
+#endif
