@@ -19,6 +19,8 @@ RIPOSTE_API riposte_status riposte_agent_open(const riposte_model *const *models
                                               riposte_agent **agent, riposte_error *error);
 RIPOSTE_API void riposte_agent_free(riposte_agent *agent);
 
+enum { RIPOSTE_MOST_REPLIES = 1000, RIPOSTE_MOST_BEAM = 1000, RIPOSTE_MOST_WORDS = 1000 };
+
 /* Start from RIPOSTE_REPLY_DEFAULTS. A count of 0 or a NAN leaves the choice to the model. */
 typedef struct {
     int count; /* replies wanted for each dialog; there may be fewer */

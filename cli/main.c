@@ -1,0 +1,85 @@
+#include "cli.h"
+
+#include <signal.h>
+#include <string.h>
+
+#pragma weak command_chat
+#pragma weak command_combine
+#pragma weak command_eval
+#pragma weak command_inspect
+#pragma weak command_rank
+#pragma weak command_rate
+#pragma weak command_reply
+#pragma weak command_score
+#pragma weak command_serve
+#pragma weak command_train
+#pragma weak command_vectors
+
+typedef struct {
+    const char *name;
+    int (*run)(int argc, const char **argv);
+    const char *summary;
+} command;
+
+static const command commands[] = {
+    {"train", command_train, "learn a model from conversation logs"},
+    {"reply", command_reply, "give the next agent turn of each dialog"},
+    {"chat", command_chat, "talk with a model in the terminal"},
+    {"serve", command_serve, "answer over HTTP, with a web page"},
+    {"rank", command_rank, "order candidate replies"},
+    {"eval", command_eval, "measure a model on held-out logs"},
+    {"inspect", command_inspect, "show what a log file or a model holds"},
+    {"score", command_score, "score replies against references"},
+    {"combine", command_combine, "choose among several systems' replies"},
+    {"vectors", command_vectors, "learn word vectors from logs"},
+    {"rate", command_rate, "let people rate several systems' replies, blind"},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static void print_overview(FILE *stream) {
+    fputs("Usage: riposte COMMAND [OPTIONS]\n\n"
+          "Riposte learns a support agent from conversation logs, on a CPU.\n\n"
+          "Commands:\n",
+          stream);
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        fprintf(stream, "  %-9s %s\n", commands[i].name, commands[i].summary);
+    fputs("\nExamples:\n"
+          "  riposte train export.csv -o desk.model\n"
+          "  riposte chat -m desk.model\n"
+          "  riposte train --help\n",
+          stream);
+}
+
+static int run(const char *name, int argc, const char **argv) {
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        if (strcmp(commands[i].name, name) != 0 || !commands[i].run) continue;
+        cli_set_command(name);
+        return commands[i].run(argc, argv);
+    }
+    cli_wrong_call("'%s' is not a command", name);
+}
+
+static bool is_one_of(const char *word, const char *first, const char *second) {
+    return strcmp(word, first) == 0 || strcmp(word, second) == 0;
+}
+
+int main(int argc, const char **argv) {
+    /* A closed pipe or a size limit becomes a failed write, which is reported like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    setvbuf(stderr, NULL, _IOLBF, 0);
+    if (argc < 2) {
+        print_overview(stderr);
+        return CLI_WRONG_CALL;
+    }
+    int status = 0;
+    if (is_one_of(argv[1], "--version", "version")) printf("riposte %s\n", riposte_version());
+    else if (strcmp(argv[1], "help") == 0 && argc > 2)
+        status = run(argv[2], 2, (const char *[]){argv[2], "--help", NULL});
+    else if (is_one_of(argv[1], "--help", "-h") || strcmp(argv[1], "help") == 0)
+        print_overview(stdout);
+    else status = run(argv[1], argc - 1, argv + 1);
+    cli_flush();
+    return status;
+}

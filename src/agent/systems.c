@@ -1,0 +1,51 @@
+#include "agent/systems.h"
+
+#include <string.h>
+
+extern const rp_system rp_desk_system, rp_lstm_system, rp_blstm_system, rp_hred_system,
+    rp_baseline_system, rp_examples_system, rp_qdlm_system, rp_ffnn_system, rp_memnet_system,
+    rp_examples_first_system, rp_steered_system;
+#pragma weak rp_desk_system
+#pragma weak rp_lstm_system
+#pragma weak rp_blstm_system
+#pragma weak rp_hred_system
+#pragma weak rp_baseline_system
+#pragma weak rp_examples_system
+#pragma weak rp_qdlm_system
+#pragma weak rp_ffnn_system
+#pragma weak rp_memnet_system
+#pragma weak rp_examples_first_system
+#pragma weak rp_steered_system
+
+static const rp_system *const choices[] = {
+    [RIPOSTE_SYSTEM_AUTO] = &rp_desk_system,
+    [RIPOSTE_SYSTEM_LSTM] = &rp_lstm_system,
+    [RIPOSTE_SYSTEM_BLSTM] = &rp_blstm_system,
+    [RIPOSTE_SYSTEM_HRED] = &rp_hred_system,
+    [RIPOSTE_SYSTEM_BASELINE] = &rp_baseline_system,
+    [RIPOSTE_SYSTEM_EXAMPLES] = &rp_examples_system,
+    [RIPOSTE_SYSTEM_QDLM] = &rp_qdlm_system,
+    [RIPOSTE_SYSTEM_FFNN] = &rp_ffnn_system,
+    [RIPOSTE_SYSTEM_MEMNET] = &rp_memnet_system,
+};
+
+static const rp_system *const wrappers[] = {&rp_examples_first_system, &rp_steered_system};
+
+const rp_system *rp_system_of(riposte_system system) {
+    return (size_t)system < RP_COUNT(choices) ? choices[system] : NULL;
+}
+
+static const rp_system *find(const rp_system *const *systems, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (systems[i] && strcmp(systems[i]->name, name) == 0) return systems[i];
+    return NULL;
+}
+
+const rp_system *rp_system_named(const char *name) {
+    const rp_system *system = find(choices, RP_COUNT(choices), name);
+    return system ? system : find(wrappers, RP_COUNT(wrappers), name);
+}
+
+const rp_system *rp_wrapper_for(const riposte_train_options *options) {
+    return options->examples_first ? wrappers[0] : options->steer ? wrappers[1] : NULL;
+}

@@ -1,0 +1,16 @@
+/* The list of systems. */
+#ifndef RP_AGENT_SYSTEMS_H
+#define RP_AGENT_SYSTEMS_H
+
+#include "system/system.h"
+
+/* The system itself, with no wrapper; RIPOSTE_SYSTEM_AUTO gives the help desk. NULL if unknown. */
+const rp_system *rp_system_of(riposte_system system);
+
+/* Any system, wrappers too, by the name that a model file holds. NULL if unknown. */
+const rp_system *rp_system_named(const char *name);
+
+/* The wrapper that `examples_first` or `steer` asks for, or NULL. */
+const rp_system *rp_wrapper_for(const riposte_train_options *options);
+
+#endif
