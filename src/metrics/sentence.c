@@ -1,0 +1,21 @@
+#include "metrics/sentence.h"
+
+riposte_status rp_sentence_of_words(rp_pool *pool, rp_lexicon *lexicon, const rp_span *words,
+                                    size_t count, rp_sentence *sentence, riposte_error *error) {
+    uint32_t *ids;
+    RP_NEW(pool, ids, count);
+    for (size_t i = 0; i < count; i++)
+        RP_TRY(rp_lexicon_add(pool, lexicon, words[i].text, words[i].length, &ids[i], error));
+    *sentence = (rp_sentence){ids, count};
+    return RIPOSTE_OK;
+}
+
+riposte_status rp_number_grams(rp_pool *pool, rp_numbering *numbering, rp_sentence sentence,
+                               int order, uint32_t *grams, riposte_error *error) {
+    for (size_t i = 0; i < rp_gram_count(sentence.count, order); i++) {
+        uint64_t key = rp_gram_key(order ? grams[i] : RP_ABSENT, sentence.ids[i + order]);
+        grams[i] = rp_numbering_find(numbering, key);
+        if (grams[i] == RP_ABSENT) RP_TRY(rp_numbering_add(pool, numbering, key, &grams[i], error));
+    }
+    return RIPOSTE_OK;
+}
