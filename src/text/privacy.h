@@ -7,6 +7,7 @@
 #define RP_TEXT_PRIVACY_H
 
 #include "base/store.h"
+#include "text/tokens.h"
 
 typedef struct rp_privacy rp_privacy;
 
@@ -16,10 +17,16 @@ riposte_status rp_privacy_learn(const riposte_dialog *dialogs, size_t count, con
 riposte_status rp_privacy_load(const rp_section *in, const rp_privacy **privacy,
                                riposte_error *error);
 
-/* A copy, turn for turn, with placeholders for details and without agents' signatures. */
+/* A copy, turn for turn, with placeholders for details and without agents' signatures. It is fit to
+ * be stored: a word that learning did not clear becomes a placeholder too. */
 riposte_status rp_privacy_mask(const rp_privacy *privacy, rp_pool *pool,
                                const riposte_dialog *dialog, riposte_dialog *masked,
                                riposte_error *error);
+
+/* The same for a dialog that is only answered or scored: words new to the model stay as typed. */
+riposte_status rp_privacy_mask_context(const rp_privacy *privacy, rp_pool *pool,
+                                       const riposte_dialog *dialog, riposte_dialog *masked,
+                                       riposte_error *error);
 
 /* Makes masked replies to an unmasked `context` fit to send, in place. Each placeholder is filled
  * from the context or the variables, or the sentence is mended without it; a reply for which
@@ -28,5 +35,13 @@ riposte_status rp_privacy_fill(const rp_privacy *privacy, rp_pool *pool,
                                const riposte_dialog *context, const riposte_setting *variables,
                                size_t variable_count, const char **replies, size_t reply_count,
                                riposte_error *error);
+
+/* Whether a masked reply can be sent to anybody, with nothing to fill it from. */
+riposte_status rp_privacy_always_finishes(const char *reply, bool *finishes, riposte_error *error);
+
+/* Whether a token of a masked text stands for a detail. */
+static inline bool rp_is_placeholder(const char *token, size_t length) {
+    return length > RP_BRACKET_BYTES && !memcmp(token, RP_PLACEHOLDER_OPEN, RP_BRACKET_BYTES);
+}
 
 #endif

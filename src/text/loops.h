@@ -1,0 +1,15 @@
+/* Telling a reply that goes round in circles from one that merely repeats a word. */
+#ifndef RP_TEXT_LOOPS_H
+#define RP_TEXT_LOOPS_H
+
+#include "base/error.h"
+
+/*
+ * A row loops if it has a phrase twice running, a word three times running or any token six times
+ * running, or if more than a fifth of it says again what it has said.
+ */
+riposte_status rp_tokens_loop(const char *const *tokens, size_t count, bool *loops,
+                              riposte_error *error);
+riposte_status rp_text_loops(const char *text, bool *loops, riposte_error *error);
+
+#endif
