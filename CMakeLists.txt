@@ -37,6 +37,7 @@ find_library(DNNL_LIBRARY dnnl REQUIRED)
 find_path(DNNL_INCLUDE_DIR oneapi/dnnl/dnnl.h REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/kernels/table.c$")
 add_library(riposte_static STATIC ${library_sources})
 target_include_directories(riposte_static PUBLIC include PRIVATE src)
 target_include_directories(riposte_static SYSTEM PRIVATE ${DNNL_INCLUDE_DIR})
@@ -45,7 +46,7 @@ target_link_libraries(riposte_static PUBLIC PkgConfig::LIBS OpenMP::OpenMP_C Thr
 set_source_files_properties(src/base/version.c PROPERTIES
                             COMPILE_DEFINITIONS RIPOSTE_VERSION="${PROJECT_VERSION}")
 
-include(cmake/kernels.cmake OPTIONAL)
+include(cmake/kernels.cmake)
 include(cmake/server.cmake OPTIONAL)
 include(cmake/program.cmake OPTIONAL)
 include(cmake/install.cmake OPTIONAL)

@@ -7,6 +7,7 @@
 #ifndef RP_SYSTEM_SYSTEM_H
 #define RP_SYSTEM_SYSTEM_H
 
+#include "base/progress.h"
 #include "base/store.h"
 #include "logs/knowledge.h"
 #include "text/style.h"
@@ -72,14 +73,9 @@ typedef struct rp_system {
     riposte_status (*describe)(const void *model, json_t *description, riposte_error *error);
 } rp_system;
 
-/* Whether a turn is an example to learn from, given the turns before it. */
+/* Whether a turn is an example to learn from. */
 static inline bool rp_is_example(const riposte_turn *turn) {
     return turn->role == RIPOSTE_AGENT && !turn->unlearned;
-}
-
-/* Returns false if the caller asks to stop. */
-static inline bool rp_report(const riposte_train_options *options, riposte_progress progress) {
-    return !options->progress || options->progress(&progress, options->progress_user);
 }
 
 #endif

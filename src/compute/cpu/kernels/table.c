@@ -1,0 +1,26 @@
+/* Compiled once for each instruction set, under the names that the build gives. */
+#include "compute/cpu/kernels/elementwise.h"
+#include "compute/cpu/kernels/lstm.h"
+#include "compute/cpu/kernels/product.h"
+#include "compute/cpu/kernels/softmax.h"
+
+const rp_kernels RP_KERNEL_TABLE = {
+    .name = RP_KERNEL_NAME,
+    .panel = PANEL,
+    .pack = pack,
+    .multiply = multiply,
+    .narrow = narrow,
+    .dot = dot,
+    .blend = blend,
+    .dropout = dropout,
+    .activate = activate,
+    .activate_backward = activate_backward,
+    .adam = adam,
+    .maximum = maximum,
+    .first_above = first_above,
+    .exponentiate = exponentiate,
+    .exponentiate_across = exponentiate_across,
+    .logistic_loss = logistic_loss,
+    .lstm = lstm,
+    .lstm_backward = lstm_backward,
+};

@@ -1,0 +1,98 @@
+#include "compute/cpu/onednn.h"
+
+/* A right operand that is used once is packed in blocks, each while it is needed. */
+enum { BLOCK_SIDE = 256, ROW_GRAIN = 6 };
+
+float *rp_worker_pack(rp_worker *worker, rp_operand right) {
+    float *packed = rp_worker_take(
+        worker, rp_packed_floats(worker->kernels, right.rows, right.columns), sizeof *packed);
+    if (packed) worker->kernels->pack(right, packed);
+    return packed;
+}
+
+rp_right rp_prepare(rp_worker *worker, rp_operand right) {
+    bool own = worker->products == RP_PRODUCTS_OWN || right.rows == 0;
+    return (rp_right){right, own ? rp_worker_pack(worker, right) : NULL};
+}
+
+void rp_multiply(rp_worker *worker, rp_operand left, rp_right right, rp_matrix result,
+                 bool accumulate) {
+    if (worker->failed) return;
+    if (right.packed) worker->kernels->multiply(left, right.packed, NULL, accumulate, result);
+    else worker->failed = !rp_onednn_multiply(worker, left, right.operand, result, accumulate);
+}
+
+void rp_multiply_once(rp_worker *worker, rp_operand left, rp_operand right, rp_matrix result,
+                      bool accumulate) {
+    int side = worker->products == RP_PRODUCTS_OWN ? BLOCK_SIDE : INT32_MAX / 2;
+    size_t used = worker->stack.used;
+    for (int j = 0; j < right.columns && left.rows; j += side) {
+        rp_range columns = {j, RP_MIN(side, right.columns - j)};
+        for (int k = 0; k == 0 || k < right.rows; k += side) {
+            rp_range depth = {k, RP_MIN(side, right.rows - k)};
+            rp_multiply(worker, rp_block(left, (rp_range){0, left.rows}, depth),
+                        rp_prepare(worker, rp_block(right, depth, columns)),
+                        rp_columns(result, j, columns.count), accumulate || k);
+            worker->stack.used = used;
+        }
+    }
+}
+
+riposte_status rp_freeze(rp_pool *pool, rp_parameter *weight, riposte_error *error) {
+    const rp_kernels *kernels;
+    RP_TRY(rp_kernels_choose(&kernels, error));
+    rp_operand right = rp_transposed(weight->value);
+    RP_NEW(pool, weight->packed, rp_packed_floats(kernels, right.rows, right.columns));
+    kernels->pack(right, weight->packed);
+    return RIPOSTE_OK;
+}
+
+typedef struct {
+    rp_operand left, right;
+    const float *packed, *bias;
+    rp_matrix result;
+    bool accumulate;
+} product_task;
+
+static void product_job(rp_worker *worker, const void *argument) {
+    const product_task *task = argument;
+    rp_range rows = {0, task->result.rows}, columns = {0, task->result.columns};
+    rp_range depth = {0, task->left.columns};
+    if (task->packed || rows.count >= columns.count) rows = rp_share(worker, rows.count, ROW_GRAIN);
+    else columns = rp_share(worker, columns.count, worker->kernels->panel);
+    rp_operand left = rp_block(task->left, rows, depth);
+    rp_matrix result =
+        rp_columns(rp_rows(task->result, rows.first, rows.count), columns.first, columns.count);
+    if (task->packed) {
+        worker->kernels->multiply(left, task->packed, task->bias, false, result);
+        return;
+    }
+    rp_multiply_once(worker, left, rp_block(task->right, depth, columns), result, task->accumulate);
+    for (int i = 0; task->bias && i < result.rows; i++)
+        worker->kernels->blend(1, task->bias + columns.first, 1, rp_row(result, i), result.columns);
+}
+
+static void run_product(rp_compute *compute, const product_task *task) {
+    size_t results = (size_t)task->result.rows * task->result.columns;
+    rp_parallel(compute, results * (size_t)task->left.columns / 16, product_job, task);
+}
+
+void rp_product(rp_compute *compute, rp_matrix left, rp_matrix right, rp_matrix result, int flags) {
+    run_product(compute,
+                &(product_task){flags & RP_TRANSPOSE_LEFT ? rp_transposed(left) : rp_plain(left),
+                                flags & RP_TRANSPOSE_RIGHT ? rp_transposed(right) : rp_plain(right),
+                                .result = result, .accumulate = flags & RP_ACCUMULATE});
+}
+
+void rp_linear(rp_compute *compute, rp_matrix x, const rp_parameter *weight,
+               const rp_parameter *bias, rp_matrix y) {
+    run_product(compute, &(product_task){rp_plain(x), rp_transposed(weight->value), weight->packed,
+                                         bias ? bias->value.data : NULL, y});
+}
+
+void rp_linear_backward(rp_compute *compute, rp_matrix x, const rp_parameter *weight,
+                        const rp_parameter *bias, rp_matrix dy, rp_matrix dx) {
+    rp_product(compute, dy, x, weight->gradient, RP_TRANSPOSE_LEFT | RP_ACCUMULATE);
+    if (bias) rp_sum_rows(compute, dy, bias->gradient);
+    if (dx.data) rp_product(compute, dy, weight->value, dx, 0);
+}
