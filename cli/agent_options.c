@@ -1,10 +1,5 @@
 #include "agent_options.h"
 
-#include <ctype.h>
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
 const cli_option *cli_model_options(cli_agent_options *options) {
     return cli_keep_options((cli_option[]){
         CLI_LIST("model", 'm', &options->model_paths, "MODEL",
@@ -35,26 +30,6 @@ const cli_option *cli_reply_options(cli_agent_options *options) {
         {0}});
 }
 
-static void add_lines(cli_list *lines, const char *path) {
-    FILE *file = fopen(path, "re");
-    char *line = NULL;
-    size_t room = 0;
-    ssize_t length;
-    for (size_t number = 1; file && (length = getline(&line, &room, file)) >= 0; number++) {
-        if (strlen(line) != (size_t)length) {
-            free(line);
-            cli_fail("%s:%zu: this is not UTF-8 text; save the file as UTF-8", path, number);
-        }
-        const char *text = line + (strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
-        while (length && isspace((unsigned char)line[length - 1])) line[--length] = '\0';
-        if (*text) cli_list_add(lines, cli_format("%s", text));
-    }
-    free(line);
-    if (!file || ferror(file))
-        cli_fail("%s: cannot read it: %s; check the path", path, strerror(errno));
-    fclose(file);
-}
-
 void cli_settle_agent_options(cli_agent_options *options) {
     if (!options->model_paths.count) cli_wrong_call("name a model with -m MODEL");
     riposte_reply_options *reply = &options->reply;
@@ -62,9 +37,7 @@ void cli_settle_agent_options(cli_agent_options *options) {
     reply->variable_count = options->variables.count;
     reply->required = cli_settings(options->required, "require", false);
     reply->required_count = options->required.count;
-    cli_list blocked = {0};
-    for (size_t i = 0; i < options->block_files.count; i++)
-        add_lines(&blocked, options->block_files.items[i]);
+    cli_list blocked = cli_read_lines(options->block_files);
     reply->blocked = blocked.items;
     reply->blocked_count = blocked.count;
 }

@@ -17,6 +17,7 @@ enum { CLI_FAILED = 1, CLI_WRONG_CALL = 2 };
 /* `argv[0]` is the command's name. They give the exit status. */
 int command_chat(int argc, const char **argv);
 int command_combine(int argc, const char **argv);
+int command_encoder(int argc, const char **argv);
 int command_eval(int argc, const char **argv);
 int command_inspect(int argc, const char **argv);
 int command_rank(int argc, const char **argv);
@@ -112,7 +113,7 @@ typedef struct cli_option {
 /* Stores the place of the word in `words`, which ends with NULL. */
 #define CLI_CHOICE(name, letter, target, words, help) {CLI_KIND_CHOICE, name, letter, "NAME", help, .integer = target, .choices = words}
 #define CLI_SEED(target) {CLI_KIND_SEED, "seed", 0, "N", "seed of the random numbers (default 1)", .seed = target}
-#define CLI_THREADS(target) CLI_INT("threads", 0, target, 1, 1024, "threads to use (default: all cores)")
+#define CLI_THREADS(target) CLI_INT("threads", 0, target, 1, RIPOSTE_MOST_THREADS, "threads to use (default: all cores)")
 /* Another table, under a heading of its own in the help. */
 #define CLI_GROUP(heading, table) {CLI_KIND_GROUP, heading, .group = table}
 // clang-format on
@@ -145,12 +146,23 @@ cli_list cli_expand_folders(cli_list paths);
 /* Reads files and folders of logs, which last until exit. `options` may be NULL. */
 const riposte_logs *cli_read_logs(cli_list paths, const riposte_read_options *options);
 
+bool cli_is_utf8(const char *text);
+
+/* Cuts off a byte order mark, the line end and trailing spaces. */
+const char *cli_trim_line(char *line);
+
+/* The lines of UTF-8 files, without the empty ones and without trailing spaces. */
+cli_list cli_read_lines(cli_list paths);
+
 /* Fails if `output` is one of the `inputs`, which writing it would destroy. */
 void cli_refuse_overwriting(const char *output, cli_list inputs);
 
 /* Prints a text with no line end, and with a space for each run of line breaks and other control
  * characters, so that it stays inside its record and cannot drive a terminal. */
 void cli_put_text(FILE *stream, const char *text);
+
+/* JSON has no infinity or NAN: they become null. */
+json_t *cli_number(double value);
 
 /* Prints a value on one line, and takes the caller's reference. NULL is "out of memory". */
 void cli_put_json(json_t *value);

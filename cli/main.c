@@ -5,6 +5,7 @@
 
 #pragma weak command_chat
 #pragma weak command_combine
+#pragma weak command_encoder
 #pragma weak command_eval
 #pragma weak command_inspect
 #pragma weak command_rank
@@ -32,6 +33,7 @@ static const command commands[] = {
     {"score", command_score, "score replies against references"},
     {"combine", command_combine, "choose among several systems' replies"},
     {"vectors", command_vectors, "learn word vectors from logs"},
+    {"encoder", command_encoder, "learn a skip-thought encoder for scoring"},
     {"rate", command_rate, "let people rate several systems' replies, blind"},
 };
 

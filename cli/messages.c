@@ -68,6 +68,10 @@ void cli_fail_with(const riposte_error *error) {
     cli_fail("%s", error->message);
 }
 
+json_t *cli_number(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
 void cli_put_json(json_t *value) {
     char *text = json_dumps(cli_need(value), JSON_ENCODE_ANY | JSON_REAL_PRECISION(8));
     json_decref(value);

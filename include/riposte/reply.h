@@ -7,6 +7,9 @@ RIPOSTE_API riposte_status riposte_model_open(const char *path, riposte_model **
                                               riposte_error *error);
 RIPOSTE_API void riposte_model_free(riposte_model *model);
 
+/* Whether the file begins as a model does. */
+RIPOSTE_API bool riposte_is_model(const char *path);
+
 /* What the model holds, as a JSON object. Free it with riposte_free. */
 RIPOSTE_API riposte_status riposte_model_describe(const riposte_model *model, char **json,
                                                   riposte_error *error);
@@ -64,7 +67,7 @@ typedef struct {
 } riposte_answer;
 
 /* Gives the next agent turn of each dialog. A closing agent turn is withheld. The answers, one for
- * each dialog, live until the agent's next call. */
+ * each dialog, live until the agent next replies or is freed. `options` may be NULL. */
 RIPOSTE_API riposte_status riposte_agent_reply(riposte_agent *agent, const riposte_dialog *dialogs,
                                                size_t count, const riposte_reply_options *options,
                                                const riposte_answer **answers,
@@ -75,3 +78,15 @@ RIPOSTE_API riposte_status riposte_agent_reply(riposte_agent *agent, const ripos
 RIPOSTE_API riposte_status riposte_agent_rank(riposte_agent *agent, const riposte_dialog *dialogs,
                                               size_t count, const riposte_reply_options *options,
                                               double *scores, riposte_error *error);
+
+/* Adds a knowledge base for riposte_agent_run_call, in place of the one that training saw. */
+RIPOSTE_API riposte_status riposte_agent_add_knowledge(riposte_agent *agent, const char *path,
+                                                       riposte_error *error);
+
+/* Answers a task model's call from its knowledge base. `result` is the text for the tool turn, or
+ * NULL where the caller must run the call. It lives until the agent runs another. */
+RIPOSTE_API riposte_status riposte_agent_run_call(riposte_agent *agent, const riposte_call *call,
+                                                  const char **result, riposte_error *error);
+
+/* Whether the logs have the agent speak again after this reply, without waiting for the user. */
+RIPOSTE_API bool riposte_agent_keeps_turn(const riposte_agent *agent, const riposte_reply *reply);

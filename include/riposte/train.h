@@ -31,6 +31,8 @@ typedef struct {
     const char *notice;
 } riposte_progress;
 
+enum { RIPOSTE_MOST_THREADS = 1024 };
+
 /* Returns false to stop. Training then keeps the best model so far. */
 typedef bool (*riposte_progress_fn)(const riposte_progress *progress, void *user);
 
@@ -75,7 +77,8 @@ typedef struct {
 #define RIPOSTE_TRAIN_DEFAULTS                                                                     \
     { .dropout = NAN, .learning_rate = NAN, .similarity_weight = NAN, .seed = 1 }
 
-/* Learns a model and writes it to `path`. A file there is replaced once the new one is whole. */
+/* Learns a model and writes it to `path`. A file there is replaced once the new one is whole.
+ * Checkpoints go to `path` with ".checkpoint" added. `options` may be NULL. */
 RIPOSTE_API riposte_status riposte_train(const riposte_dialog *dialogs, size_t count,
                                          const riposte_train_options *options, const char *path,
                                          riposte_error *error);

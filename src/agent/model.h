@@ -10,13 +10,21 @@ struct riposte_model {
     rp_section root;
     const rp_system *system;
     const void *loaded;        /* what `system->load` gave */
-    const rp_style *style;     /* never NULL; pretokenized for a task system */
-    const rp_privacy *privacy; /* NULL where nothing is masked: a task system, or pretokenized */
+    const rp_style *style;     /* never NULL; pretokenized where nothing is masked */
+    const rp_privacy *privacy; /* NULL where nothing is masked */
+    bool masked;               /* false for pretokenized text, and for a task system on a task */
     bool pretokenized;
     json_t *facts; /* how it was trained */
 };
 
-/* The dialogs as the model's system must see them: masked copies in `pool`, or the same ones. */
+/* Reads the file and its settings into `model->pool`, without loading the system itself. */
+riposte_status rp_model_read(const char *path, riposte_model *model, riposte_error *error);
+
+/* Loads `privacy` and `style` from `root`, or sets them for a model that masks nothing. */
+riposte_status rp_model_load_privacy(riposte_model *model, riposte_error *error);
+riposte_status rp_model_load_style(riposte_model *model, riposte_error *error);
+
+/* Dialogs to answer, as the model's system must see them: masked copies in `pool`, or the same ones. */
 riposte_status rp_model_mask(const riposte_model *model, rp_pool *pool, rp_dialogs dialogs,
                              rp_dialogs *masked, riposte_error *error);
 

@@ -35,15 +35,24 @@ const rp_system *rp_system_of(riposte_system system) {
     return (size_t)system < RP_COUNT(choices) ? choices[system] : NULL;
 }
 
-static const rp_system *find(const rp_system *const *systems, size_t count, const char *name) {
-    for (size_t i = 0; i < count; i++)
-        if (systems[i] && strcmp(systems[i]->name, name) == 0) return systems[i];
-    return NULL;
+/* The system's place in the list, or `count`. */
+static size_t find(const rp_system *const *systems, size_t count, const char *name) {
+    size_t place = 0;
+    while (place < count && !(systems[place] && strcmp(systems[place]->name, name) == 0)) place++;
+    return place;
+}
+
+bool rp_system_choice(const char *name, riposte_system *system) {
+    size_t place = find(choices, RP_COUNT(choices), name);
+    *system = (riposte_system)place;
+    return place < RP_COUNT(choices);
 }
 
 const rp_system *rp_system_named(const char *name) {
-    const rp_system *system = find(choices, RP_COUNT(choices), name);
-    return system ? system : find(wrappers, RP_COUNT(wrappers), name);
+    riposte_system system;
+    if (rp_system_choice(name, &system)) return choices[system];
+    size_t place = find(wrappers, RP_COUNT(wrappers), name);
+    return place < RP_COUNT(wrappers) ? wrappers[place] : NULL;
 }
 
 const rp_system *rp_wrapper_for(const riposte_train_options *options) {

@@ -10,6 +10,13 @@ const rp_system *rp_system_of(riposte_system system);
 /* Any system, wrappers too, by the name that a model file holds. NULL if unknown. */
 const rp_system *rp_system_named(const char *name);
 
+/* The reverse of rp_system_of, by name. False for a wrapper or an unknown name. */
+bool rp_system_choice(const char *name, riposte_system *system);
+
+static inline bool rp_is_generator(riposte_system system) {
+    return system >= RIPOSTE_SYSTEM_LSTM && system <= RIPOSTE_SYSTEM_BASELINE;
+}
+
 /* The wrapper that `examples_first` or `steer` asks for, or NULL. */
 const rp_system *rp_wrapper_for(const riposte_train_options *options);
 

@@ -1,0 +1,236 @@
+/* From dialogs to a model file: chooses the system, masks the dialogs, and lets the system learn. */
+#include "agent/checks.h"
+#include "agent/model.h"
+#include "agent/split.h"
+#include "agent/systems.h"
+#include "base/file.h"
+#include "base/threads.h"
+#include "task/qdlm.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#pragma weak rp_knowledge_read
+#pragma weak rp_is_task
+
+enum { MASKED_AT_ONCE = 256 };
+
+typedef struct {
+    rp_pool *pool;
+    riposte_train_options options;
+    rp_dialogs all;
+    rp_facts knowledge;
+    riposte_model *old; /* the model to go on from, or NULL */
+    riposte_model *model;
+    rp_section from;
+    rp_training training;
+} train_job;
+
+static void free_pool(void *pool) {
+    rp_pool_free(pool);
+}
+
+static riposte_status new_model(rp_pool *pool, riposte_model **model, riposte_error *error) {
+    RP_NEW(pool, *model, 1);
+    RP_NEED(rp_pool_defer(pool, free_pool, &(*model)->pool));
+    return RIPOSTE_OK;
+}
+
+/* Finds out now, not after hours of training, whether the model can be written. */
+static riposte_status prepare_output(train_job *job, const char *path, riposte_error *error) {
+    RP_SCOPED_POOL(scratch);
+    struct stat facts;
+    if (!*path) return RP_FAIL(RIPOSTE_BAD_CALL, "the model's path is empty; name a file");
+    if (stat(path, &facts) == 0 && (S_ISFIFO(facts.st_mode) || S_ISCHR(facts.st_mode)))
+        return RIPOSTE_OK; /* a stream has no place for a checkpoint */
+    rp_new_file *trial;
+    RP_TRY(rp_file_begin(&scratch, path, &trial, error));
+    RP_NEED(job->training.checkpoint = rp_pool_format(job->pool, "%s.checkpoint", path));
+    return RIPOSTE_OK;
+}
+
+/* A wrapper finds a bare generator where it would have stored its own. */
+static riposte_status present_as_wrapped(train_job *job, riposte_error *error) {
+    rp_section bare = job->from;
+    RP_TRY(rp_store_create(job->pool, &job->from, error));
+    job->from.store->path = bare.store->path;
+    rp_section generator = rp_section_of(&job->from, "generator");
+    RP_TRY(rp_section_copy(&bare, &generator, error));
+    return rp_section_put_json(&job->from, "system", json_string(job->old->system->name), error);
+}
+
+/* Takes the system and the treatment of text from the old model. */
+static riposte_status go_on_from_old(train_job *job, riposte_error *error) {
+    riposte_train_options *options = &job->options;
+    RP_TRY(new_model(job->pool, &job->old, error));
+    RP_TRY(rp_model_read(options->from, job->old, error));
+    const riposte_model *old = job->old;
+    const char *name = json_string_value(json_object_get(old->facts, "generator"));
+    riposte_system system;
+    if (!rp_system_choice(name ? name : old->system->name, &system))
+        return RP_DAMAGED(&old->root, "model");
+    if (options->system != RIPOSTE_SYSTEM_AUTO && options->system != system)
+        return RP_FAIL(RIPOSTE_BAD_CALL, "%s holds the system '%s'; leave out --system or --from",
+                       options->from, rp_system_of(system)->name);
+    if (options->pretokenized && !old->pretokenized)
+        return RP_FAIL(RIPOSTE_BAD_CALL, "%s was trained without --pretokenized; leave it out",
+                       options->from);
+    options->system = system;
+    options->pretokenized = old->pretokenized;
+    const rp_system *wrapper = rp_wrapper_for(options);
+    if (name && wrapper && wrapper != old->system)
+        return RP_FAIL(RIPOSTE_BAD_CALL, "%s is already '%s'; start from the bare generator",
+                       options->from, old->system->name);
+    job->model->system = wrapper ? wrapper : old->system;
+    job->model->masked = old->masked;
+    job->from = rp_section_of(&old->root, "system");
+    job->training.from = &job->from;
+    return wrapper && !name ? present_as_wrapped(job, error) : RIPOSTE_OK;
+}
+
+static riposte_status choose_system(train_job *job, riposte_error *error) {
+    riposte_train_options *options = &job->options;
+    const rp_system *wrapper = rp_wrapper_for(options);
+    bool task = job->knowledge.count > 0;
+    if (!task && rp_is_task) RP_TRY(rp_is_task(job->all, &task, error));
+    if (options->system == RIPOSTE_SYSTEM_AUTO && (wrapper || task))
+        options->system = wrapper ? RIPOSTE_SYSTEM_LSTM : RIPOSTE_SYSTEM_QDLM;
+    riposte_model *model = job->model;
+    model->system = wrapper ? wrapper : rp_system_of(options->system);
+    model->masked = model->system && !options->pretokenized && (model->system->free_text || !task);
+    return RIPOSTE_OK;
+}
+
+static riposte_status check_choice(const train_job *job, riposte_error *error) {
+    const riposte_train_options *options = &job->options;
+    if (!job->model->system) return RP_FAIL(RIPOSTE_BAD_CALL, "this build lacks that system");
+    if (rp_is_generator(options->system)) return RIPOSTE_OK;
+    if (options->adversarial || rp_wrapper_for(options))
+        return RP_FAIL(RIPOSTE_BAD_CALL,
+                       "--%s needs a generator (lstm, blstm, hred or baseline), not '%s'",
+                       options->adversarial ? "adversarial"
+                       : options->steer     ? "steer"
+                                            : "examples-first",
+                       rp_system_of(options->system)->name);
+    return RIPOSTE_OK;
+}
+
+static riposte_status report_stage(const train_job *job, const char *stage, riposte_error *error) {
+    if (rp_report(&job->options, (riposte_progress){RIPOSTE_PROGRESS_STEP, stage}))
+        return RIPOSTE_OK;
+    return RP_FAIL(RIPOSTE_STOPPED, "stopped before anything was learned; no model was written");
+}
+
+typedef struct {
+    const rp_privacy *privacy;
+    const riposte_dialog *dialogs;
+    riposte_dialog *masked;
+    rp_pool *pools; /* by thread */
+} masking;
+
+static riposte_status mask_some(void *shared, int thread, size_t first, size_t end,
+                                riposte_error *error) {
+    masking *work = shared;
+    for (size_t i = first; i < end; i++)
+        RP_TRY(rp_privacy_mask(work->privacy, &work->pools[thread], &work->dialogs[i],
+                               &work->masked[i], error));
+    return RIPOSTE_OK;
+}
+
+static riposte_status mask_in_place(const train_job *job, rp_dialogs *dialogs, riposte_error *error) {
+    masking work = {job->model->privacy, dialogs->items};
+    RP_NEW(job->pool, work.masked, dialogs->count);
+    RP_NEW(job->pool, work.pools, job->options.threads);
+    for (int i = 0; i < job->options.threads; i++)
+        RP_NEED(rp_pool_defer(job->pool, free_pool, &work.pools[i]));
+    dialogs->items = work.masked;
+    return rp_share_work(mask_some, &work, dialogs->count, MASKED_AT_ONCE, job->options.threads,
+                         error);
+}
+
+typedef riposte_status (*learner)(const riposte_dialog *dialogs, size_t count,
+                                  const rp_section *out, riposte_error *error);
+
+/* An old model's weights only make sense with the old model's masks and tokens. */
+static riposte_status learn_or_keep(const train_job *job, const char *name, learner learn,
+                                    rp_dialogs dialogs, riposte_error *error) {
+    RP_TRY(report_stage(job, name, error));
+    rp_section out = rp_section_of(&job->model->root, name);
+    if (!job->old) return learn(dialogs.items, dialogs.count, &out, error);
+    rp_section in = rp_section_of(&job->old->root, name);
+    return rp_section_copy(&in, &out, error);
+}
+
+static riposte_status prepare_dialogs(train_job *job, riposte_error *error) {
+    rp_training *training = &job->training;
+    training->train = job->all;
+    training->dev = (rp_dialogs){job->options.dev, job->options.dev ? job->options.dev_count : 0};
+    if (!job->options.dev)
+        RP_TRY(rp_set_aside(job->pool, job->all, &training->train, &training->dev, error));
+    if (job->model->masked) {
+        RP_TRY(learn_or_keep(job, "privacy", rp_privacy_learn, job->all, error));
+        RP_TRY(rp_model_load_privacy(job->model, error));
+        RP_TRY(mask_in_place(job, &training->train, error));
+        RP_TRY(mask_in_place(job, &training->dev, error));
+        RP_TRY(learn_or_keep(job, "style", rp_style_learn, training->train, error));
+    }
+    RP_TRY(rp_model_load_style(job->model, error));
+    training->style = job->model->style;
+    return RIPOSTE_OK;
+}
+
+/* Holds nothing that differs between an unbroken run and a resumed one. */
+static riposte_status put_facts(const train_job *job, riposte_error *error) {
+    const riposte_model *model = job->model;
+    const rp_system *chosen = rp_system_of(job->options.system);
+    json_t *facts = json_pack(
+        "{s:s, s:s*, s:b, s:b, s:I, s:I, s:I, s:s}", "system", model->system->name, "generator",
+        chosen == model->system ? NULL : chosen->name, "masked", model->masked, "pretokenized",
+        job->options.pretokenized, "train_dialogs", (json_int_t)job->training.train.count,
+        "train_turns", (json_int_t)rp_count_examples(job->training.train), "dev_dialogs",
+        (json_int_t)job->training.dev.count, "version", riposte_version());
+    return rp_section_put_json(&model->root, "model", facts, error);
+}
+
+static riposte_status check_logs(rp_dialogs dialogs, const char *name, riposte_error *error) {
+    RP_TRY(rp_check_dialogs(dialogs, error));
+    if (dialogs.count >= RP_ABSENT)
+        return RP_FAIL(RIPOSTE_BAD_INPUT, "%s hold too many dialogs; use fewer", name);
+    if (rp_count_examples(dialogs)) return RIPOSTE_OK;
+    rp_error_set(error, RIPOSTE_BAD_INPUT,
+                 "%s hold no agent replies to learn from; export whole conversations, with both "
+                 "sides' messages",
+                 name);
+    if (dialogs.count && dialogs.items[0].file) rp_error_locate(error, "%s", dialogs.items[0].file);
+    return RIPOSTE_BAD_INPUT;
+}
+
+riposte_status riposte_train(const riposte_dialog *dialogs, size_t count,
+                             const riposte_train_options *options, const char *path,
+                             riposte_error *error) {
+    RP_SCOPED_POOL(pool);
+    train_job job = {&pool, RIPOSTE_TRAIN_DEFAULTS, {dialogs, count}};
+    if (options) job.options = *options;
+    options = &job.options;
+    job.training = (rp_training){.options = options, .knowledge = &job.knowledge};
+    RP_TRY(rp_check_train_options(options, error));
+    job.options.threads = rp_thread_count(options->threads);
+    RP_TRY(check_logs(job.all, "the logs", error));
+    if (options->dev)
+        RP_TRY(check_logs((rp_dialogs){options->dev, options->dev_count}, "the dev logs", error));
+    RP_TRY(prepare_output(&job, path, error));
+    for (size_t i = 0; i < options->knowledge_file_count; i++)
+        RP_TRY(rp_knowledge_read(&pool, options->knowledge_files[i], &job.knowledge, error));
+
+    RP_TRY(new_model(&pool, &job.model, error));
+    RP_TRY(rp_store_create(&job.model->pool, &job.model->root, error));
+    if (options->from) RP_TRY(go_on_from_old(&job, error));
+    else RP_TRY(choose_system(&job, error));
+    RP_TRY(check_choice(&job, error));
+    RP_TRY(prepare_dialogs(&job, error));
+    RP_TRY(put_facts(&job, error));
+    RP_TRY(report_stage(&job, job.model->system->name, error));
+    rp_section out = rp_section_of(&job.model->root, "system");
+    RP_TRY(job.model->system->train(&job.training, &out, error));
+    return rp_store_write(job.model->root.store, path, error);
+}
