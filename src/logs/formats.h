@@ -1,0 +1,22 @@
+/* One reader for each format. A format is recognised from the first lines of a file. */
+#ifndef RP_LOGS_FORMATS_H
+#define RP_LOGS_FORMATS_H
+
+#include "logs/reader.h"
+
+/* Reads the whole source, in the format that the options name or that it is recognised to have. */
+riposte_status rp_read_any_format(rp_reader *reader, riposte_error *error);
+
+bool rp_is_json(rp_source source);
+riposte_status rp_read_json(rp_reader *reader, riposte_error *error);
+
+bool rp_is_transcript(rp_source source);
+riposte_status rp_read_transcript(rp_reader *reader, riposte_error *error);
+
+bool rp_is_babi(rp_source source);
+riposte_status rp_read_babi(rp_reader *reader, riposte_error *error);
+
+bool rp_is_parlai(rp_source source);
+riposte_status rp_read_parlai(rp_reader *reader, riposte_error *error);
+
+#endif

@@ -1,0 +1,132 @@
+#include "logs/names.h"
+
+#include <strings.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+static const char *const usual_speakers[RP_SPEAKER_KINDS] = {
+    [RP_CUSTOMER] = "user customer human client enduser visitor lead contact requester guest "
+                    "caller consumer buyer shopper member prompter incoming inbound in received "
+                    "question u usr cust kunde kundin cliente klant utilisateur usuario usuário "
+                    "клиент 客户 用户 顧客 お客様 고객",
+    [RP_STAFF] = "assistant agent gpt admin administrator support staff operator rep "
+                 "representative teammate advisor adviser employee helpdesk company brand "
+                 "supportagent humanagent liveagent supportteam customersupport customerservice "
+                 "csr technician moderator chatgpt model outgoing outbound out sent answer s "
+                 "mitarbeiter berater agente atendente soporte suporte conseiller operatore "
+                 "medewerker оператор 客服 担当者 オペレーター 상담원",
+    [RP_BOT] = "bot chatbot ai agentbot virtualagent virtualassistant sys",
+    [RP_EVENT] = "system developer activity event template automation trigger autoreply "
+                 "autoresponder workflow",
+    [RP_NOTE] = "note notes private internal privatenote internalnote agentnote privatecomment "
+                "internalcomment noteandreopen whisper draft intern interne notiz nota",
+    [RP_TOOL_RESULT] = "tool function observation functionresponse toolresponse toolresult",
+};
+
+rp_name rp_name_of(rp_span text) {
+    rp_name name;
+    size_t length = 0;
+    for (size_t at = 0; at < text.length && length + U8_MAX_LENGTH < sizeof name.text;) {
+        UChar32 character;
+        U8_NEXT(text.text, at, text.length, character);
+        if (!u_isalnum(character)) continue;
+        character = u_tolower(character);
+        U8_APPEND_UNSAFE(name.text, length, character);
+    }
+    name.text[length] = '\0';
+    return name;
+}
+
+size_t rp_name_rank(const rp_name *name, const char *words) {
+    size_t length = strlen(name->text);
+    if (!length) return 0;
+    for (const char *at = words; (at = strstr(at, name->text)); at++)
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return (size_t)(at - words) + 1;
+    return 0;
+}
+
+rp_speaker rp_usual_speaker(rp_span role) {
+    rp_name name = rp_name_of(role);
+    for (int speaker = RP_CUSTOMER; speaker < RP_SPEAKER_KINDS; speaker++)
+        if (rp_name_rank(&name, usual_speakers[speaker])) return speaker;
+    return RP_UNKNOWN_SPEAKER;
+}
+
+/* The address may be written as `Name <name@mail.example.com>`. */
+static bool is_in_domain(rp_span address, rp_span domain) {
+    rp_span_cut(&address, '@');
+    rp_span host = rp_span_cut(&address, '>');
+    if (!domain.length || host.length < domain.length) return false;
+    size_t start = host.length - domain.length;
+    return (!start || host.text[start - 1] == '.') &&
+           strncasecmp(host.text + start, domain.text, domain.length) == 0;
+}
+
+bool rp_is_listed(const char *list, rp_span name) {
+    if (!list || !name.length) return false;
+    rp_name wanted = rp_name_of(name);
+    for (rp_span rest = rp_span_of(list); rest.length;) {
+        rp_span item = rp_span_trim(rp_span_cut(&rest, ','));
+        if (is_in_domain(name, rp_span_from(item, rp_span_starts(item, "@")))) return true;
+        rp_name listed = rp_name_of(item);
+        if (*wanted.text && strcmp(listed.text, wanted.text) == 0) return true;
+    }
+    return false;
+}
+
+rp_speaker rp_speaker_of(const riposte_read_options *options, rp_span role, rp_span author) {
+    if (rp_is_listed(options->agents, role)) return RP_STAFF;
+    if (rp_is_listed(options->customers, role)) return RP_CUSTOMER;
+    rp_speaker usual = rp_usual_speaker(role);
+    if (usual > RP_BOT) return usual; /* a listed agent's note is still a note */
+    if (rp_is_listed(options->agents, author)) return RP_STAFF;
+    if (rp_is_listed(options->customers, author)) return RP_CUSTOMER;
+    if (usual || !(role.length || author.length)) return usual;
+    if (!options->agents == !options->customers) return RP_UNKNOWN_SPEAKER;
+    return options->agents ? RP_CUSTOMER : RP_STAFF;
+}
+
+riposte_status rp_refuse_speaker(rp_span role, riposte_error *error) {
+    return RP_FAIL(
+        RIPOSTE_BAD_INPUT,
+        "cannot tell whether the role \"%.*s\" is a customer or an agent; list the agents' "
+        "roles, names or e-mail domain, as in --agent 'Ann,Bo,@example.com', or the "
+        "customers' with --customer",
+        RP_QUOTE(role));
+}
+
+rp_truth rp_truth_of(rp_span text) {
+    if (rp_span_is(text, "✓") || rp_span_is(text, "✔")) return RP_YES;
+    rp_name name = rp_name_of(text);
+    if (rp_name_rank(&name, "true 1 10 100 yes y t x on checked wahr ja vrai oui verdadero sí si "
+                            "sim vero verdadeiro waar истина да 是"))
+        return RP_YES;
+    if (rp_name_rank(&name, "false 0 00 000 no n f off unchecked falsch nein faux non falso não "
+                            "nee onwaar ложь нет 否"))
+        return RP_NO;
+    return RP_NEITHER;
+}
+
+rp_truth rp_field_hides(const rp_name *field, rp_span value) {
+    bool hides = rp_name_rank(field, "private isprivate internal isinternal privatenote "
+                                     "isprivatenote internalnote isinternalnote isnote hidden");
+    bool shows = rp_name_rank(field, "public ispublic commentpublic visibletocustomer");
+    bool kind = rp_name_rank(field, "type messagetype parttype commenttype kind visibility");
+    if (!value.length || !(hides || shows || kind)) return RP_NO;
+    if (rp_usual_speaker(value) == RP_NOTE) return RP_YES;
+    if (kind || strcmp(rp_name_of(value).text, "public") == 0) return RP_NO;
+    rp_truth truth = rp_truth_of(value);
+    return !truth ? RP_NEITHER : (truth == RP_YES) == hides ? RP_YES : RP_NO;
+}
+
+bool rp_is_marked_as_note(rp_span text) {
+    size_t length = 0;
+    for (; length < RP_MIN(text.length, 24); length++)
+        if (strchr(":])", text.text[length])) break;
+    if (length == RP_MIN(text.length, 24)) return false;
+    rp_name label = rp_name_of((rp_span){text.text, length});
+    if (text.text[length] == ']' && rp_name_rank(&label, "private internal")) return true;
+    return rp_name_rank(&label, "privatenote internalnote privatecomment internalcomment "
+                                "internalonly agentnote staffnote notetoself");
+}
