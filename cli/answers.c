@@ -36,10 +36,10 @@ json_t *cli_answer_json(const char *id, const riposte_answer *answer) {
                                call_json(reply->call), "confidence", reply->confidence, "score",
                                cli_number(reply->score), "source", json_string(reply->source))));
     }
-    return cli_need(json_pack("{s:o?, s:b, s:o, s:o*}", "id", json_string(id), "handoff",
-                              answer->handoff, "replies", replies, "explanation",
-                              answer->explanation ? json_loads(answer->explanation, 0, NULL)
-                                                  : NULL));
+    return cli_need(
+        json_pack("{s:o?, s:b, s:o, s:o*}", "id", json_string(id), "handoff", answer->handoff,
+                  "replies", replies, "explanation",
+                  answer->explanation ? json_loads(answer->explanation, 0, NULL) : NULL));
 }
 
 void cli_put_explanation(FILE *stream, const riposte_answer *answer) {

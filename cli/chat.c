@@ -88,7 +88,8 @@ static void show(const conversation *chat, const riposte_answer *answer) {
                                          : "[hand-off: a person should take this]");
     for (size_t i = 0; i < answer->reply_count; i++) {
         const riposte_reply *reply = &answer->replies[i];
-        if (is_labelled(chat)) fputs(i ? "   or> " : answer->handoff ? "guess> " : "agent> ", stdout);
+        if (is_labelled(chat))
+            fputs(i ? "   or> " : answer->handoff ? "guess> " : "agent> ", stdout);
         cli_put_reply(stdout, reply);
         putchar('\n');
         if (!chat->options.reply.explain) continue;
@@ -107,7 +108,8 @@ static const riposte_call *remember(conversation *chat, const riposte_reply *rep
                                cli_format("%s", reply->call->name),
                                cli_format("%s", reply->call->arguments)};
     }
-    add_turn(chat, (riposte_turn){RIPOSTE_AGENT, cli_format("%s", reply->text), call, call != NULL});
+    add_turn(chat,
+             (riposte_turn){RIPOSTE_AGENT, cli_format("%s", reply->text), call, call != NULL});
     return call;
 }
 
@@ -135,7 +137,8 @@ static bool respond(conversation *chat) {
     for (int turn = 0; turn < MOST_TURNS_RUNNING; turn++) {
         riposte_dialog dialog = {chat->turns, chat->turn_count};
         const riposte_answer *answer;
-        CLI_TRY(riposte_agent_reply(chat->agent, &dialog, 1, &chat->options.reply, &answer, &error));
+        CLI_TRY(
+            riposte_agent_reply(chat->agent, &dialog, 1, &chat->options.reply, &answer, &error));
         show(chat, answer);
         if (answer->handoff) break; /* a guess is not said, and a guessed call is not run */
         const riposte_call *call = remember(chat, answer->replies);

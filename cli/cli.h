@@ -86,8 +86,8 @@ typedef enum {
  * alone. `letter` may be 0, and an option with no `help` is left out of the help. */
 typedef struct cli_option {
     cli_kind kind;
-    const char *name;
     char letter;
+    const char *name;
     const char *value_name;
     const char *help;
     union {
@@ -104,18 +104,18 @@ typedef struct cli_option {
 } cli_option;
 
 // clang-format off
-#define CLI_FLAG(name, letter, target, help) {CLI_KIND_FLAG, name, letter, NULL, help, .flag = target}
-#define CLI_TEXT(name, letter, target, value_name, help) {CLI_KIND_TEXT, name, letter, value_name, help, .text = target}
+#define CLI_FLAG(name, letter, target, help) {CLI_KIND_FLAG, letter, name, NULL, help, .flag = target}
+#define CLI_TEXT(name, letter, target, value_name, help) {CLI_KIND_TEXT, letter, name, value_name, help, .text = target}
 /* May be given several times. */
-#define CLI_LIST(name, letter, target, value_name, help) {CLI_KIND_LIST, name, letter, value_name, help, .list = target}
-#define CLI_INT(name, letter, target, least, most, help) {CLI_KIND_INT, name, letter, "N", help, .integer = target, least, most}
-#define CLI_FLOAT(name, letter, target, least, most, help) {CLI_KIND_FLOAT, name, letter, "X", help, .real = target, least, most}
+#define CLI_LIST(name, letter, target, value_name, help) {CLI_KIND_LIST, letter, name, value_name, help, .list = target}
+#define CLI_INT(name, letter, target, least, most, help) {CLI_KIND_INT, letter, name, "N", help, .integer = target, least, most}
+#define CLI_FLOAT(name, letter, target, least, most, help) {CLI_KIND_FLOAT, letter, name, "X", help, .real = target, least, most}
 /* Stores the place of the word in `words`, which ends with NULL. */
-#define CLI_CHOICE(name, letter, target, words, help) {CLI_KIND_CHOICE, name, letter, "NAME", help, .integer = target, .choices = words}
-#define CLI_SEED(target) {CLI_KIND_SEED, "seed", 0, "N", "seed of the random numbers (default 1)", .seed = target}
+#define CLI_CHOICE(name, letter, target, words, help) {CLI_KIND_CHOICE, letter, name, "NAME", help, .integer = target, .choices = words}
+#define CLI_SEED(target) {CLI_KIND_SEED, 0, "seed", "N", "seed of the random numbers (default 1)", .seed = target}
 #define CLI_THREADS(target) CLI_INT("threads", 0, target, 1, RIPOSTE_MOST_THREADS, "threads to use (default: all cores)")
 /* Another table, under a heading of its own in the help. */
-#define CLI_GROUP(heading, table) {CLI_KIND_GROUP, heading, .group = table}
+#define CLI_GROUP(heading, table) {CLI_KIND_GROUP, 0, heading, .group = table}
 // clang-format on
 
 /* A copy that lasts, so that a function can return a table. */

@@ -41,7 +41,9 @@ int command_inspect(int argc, const char **argv) {
         "riposte inspect export.csv\n"
         "riposte inspect desk.model\n"
         "riposte inspect bot.model --flow | dot -Tsvg > flow.svg",
-        options, 1, SIZE_MAX};
+        options,
+        1,
+        SIZE_MAX};
     cli_list paths = cli_parse(&command, argc, argv);
     if (flow || riposte_is_model(paths.items[0])) {
         if (paths.count > 1) cli_wrong_call("inspect one model at a time");

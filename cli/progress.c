@@ -99,8 +99,7 @@ static void show_step(cli_progress *progress, const riposte_progress *report) {
     put_heading(line, report);
     if (report->epoch || report->fraction > 0) {
         int full = (int)(fmin(fmax(report->fraction, 0), 1) * BAR_CELLS);
-        if (progress->terminal)
-            fprintf(line, " [%-*.*s]", BAR_CELLS, full, "####################");
+        if (progress->terminal) fprintf(line, " [%-*.*s]", BAR_CELLS, full, "####################");
         fprintf(line, " %3.0f%%", 100 * report->fraction);
         put_time_left(line, progress, report, now);
     }

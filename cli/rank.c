@@ -32,7 +32,9 @@ static cli_list parse(rank_call *call, int argc, const char **argv) {
         "format of DSTC6 track 1. Any model can rank.",
         "riposte rank -m bot.model dialog-task1.json > dialog-task1.answers.json\n"
         "riposte rank -m desk.model --candidates macros.txt --scores open-tickets.jsonl",
-        options, 1, SIZE_MAX};
+        options,
+        1,
+        SIZE_MAX};
     cli_list paths = cli_parse(&command, argc, argv);
     cli_settle_agent_options(&call->agent);
     return paths;
@@ -81,8 +83,9 @@ static json_t *ranking_json(const rank_call *call, const riposte_dialog *dialog,
     for (size_t i = 0; i < count; i++) {
         json_t *id = id_or_number(dialog->candidates[order[i].index].id, order[i].index);
         json_t *score = call->scores ? cli_number(order[i].score) : NULL;
-        json_array_append_new(ranks, cli_need(json_pack("{s:o, s:I, s:o*}", "candidate_id", id,
-                                                        "rank", (json_int_t)i + 1, "score", score)));
+        json_array_append_new(ranks,
+                              cli_need(json_pack("{s:o, s:I, s:o*}", "candidate_id", id, "rank",
+                                                 (json_int_t)i + 1, "score", score)));
     }
     free(order);
     return json_pack("{s:o, s:o}", "dialog_id", id_or_number(dialog->id, index), "lst_candidate_id",

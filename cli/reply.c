@@ -35,8 +35,7 @@ static cli_list parse(reply_call *call, int argc, const char **argv) {
         CLI_CHOICE("format", 0, &call->format, formats,
                    "text (default); json, with confidence, source and hand-off; or dstc6, the "
                    "context with S_REF and S_HYP lines"),
-        CLI_FLAG("explain", 0, &reply->explain,
-                 "show why: in the JSON, or else on standard error"),
+        CLI_FLAG("explain", 0, &reply->explain, "show why: in the JSON, or else on standard error"),
         CLI_GROUP("Models", cli_model_options(&call->agent)),
         CLI_GROUP("Replies", cli_reply_options(&call->agent)),
         CLI_GROUP("Reading logs", cli_read_options(&call->read)),
@@ -50,7 +49,9 @@ static cli_list parse(reply_call *call, int argc, const char **argv) {
         "riposte reply -m desk.model open-tickets.jsonl\n"
         "echo 'U: where is my parcel?' | riposte reply -m desk.model -n 3 --json -\n"
         "riposte reply -m lstm.model -m blstm.model -m hred.model --format dstc6 test.txt",
-        options, 1, SIZE_MAX};
+        options,
+        1,
+        SIZE_MAX};
     cli_list paths = cli_parse(&command, argc, argv);
     cli_settle_agent_options(&call->agent);
     if (call->json && call->format == FORMAT_DSTC6)
@@ -131,7 +132,8 @@ int command_reply(int argc, const char **argv) {
         for (size_t end = call.every_turn ? 1 : turns; end <= turns; end++) {
             if (call.every_turn && dialogs[i].turns[end - 1].role != RIPOSTE_AGENT) continue;
             riposte_dialog *asked = &waiting->dialogs[waiting->count];
-            *asked = (riposte_dialog){dialogs[i].turns, end, dialogs[i].id, .file = dialogs[i].file};
+            *asked =
+                (riposte_dialog){dialogs[i].turns, end, dialogs[i].id, .file = dialogs[i].file};
             waiting->numbers[waiting->count++] = i + 1;
             if (waiting->count == BATCH) answer_batch(&call, agent, waiting);
         }

@@ -40,16 +40,16 @@ static const cli_option *recipe_options(train_call *call) {
 }
 
 static const cli_option *generator_options(riposte_train_options *train) {
-    return cli_keep_options((cli_option[]){
-        CLI_FLAG("adversarial", 0, &train->adversarial,
-                 "train the --from generator against a discriminator"),
-        CLI_FLOAT("similarity-weight", 0, &train->similarity_weight, 0, 1e6,
-                  "weight of the cosine reward in adversarial training"),
-        CLI_FLAG("examples-first", 0, &train->examples_first,
-                 "answer from a close example where there is one, else generate"),
-        CLI_FLAG("steer", 0, &train->steer,
-                 "rerank the generator's replies by the quantized-dialog model"),
-        {0}});
+    return cli_keep_options(
+        (cli_option[]){CLI_FLAG("adversarial", 0, &train->adversarial,
+                                "train the --from generator against a discriminator"),
+                       CLI_FLOAT("similarity-weight", 0, &train->similarity_weight, 0, 1e6,
+                                 "weight of the cosine reward in adversarial training"),
+                       CLI_FLAG("examples-first", 0, &train->examples_first,
+                                "answer from a close example where there is one, else generate"),
+                       CLI_FLAG("steer", 0, &train->steer,
+                                "rerank the generator's replies by the quantized-dialog model"),
+                       {0}});
 }
 
 static cli_list parse(train_call *call, int argc, const char **argv) {
@@ -84,7 +84,9 @@ static cli_list parse(train_call *call, int argc, const char **argv) {
         "riposte train bookings.jsonl --kb restaurants.csv -o bot.model\n"
         "riposte train chats/ --system lstm --epochs 10 -o lstm.model\n"
         "riposte train chats/ --from lstm.model --adversarial -o sharper.model",
-        options, 1, SIZE_MAX};
+        options,
+        1,
+        SIZE_MAX};
     cli_list logs = cli_parse(&command, argc, argv);
     if (!call->output) cli_wrong_call("name the model to write with -o MODEL");
     cli_refuse_overwriting(call->output, logs);

@@ -20,6 +20,10 @@ add_custom_command(OUTPUT riposte.1.gz DEPENDS riposte packaging/manual.sh VERBA
   COMMAND gzip -9nf riposte.1)
 add_custom_target(product DEPENDS riposte riposte_shared riposte.1.gz)
 
+# Only so that editors and clang-tidy know how the examples are compiled.
+add_library(examples OBJECT EXCLUDE_FROM_ALL examples/train.c examples/suggest.c)
+target_include_directories(examples PRIVATE include)
+
 # Both package files find the prefix from their own place, so an installation can be moved.
 file(RELATIVE_PATH prefix_from_pkgconfig /prefix/${CMAKE_INSTALL_LIBDIR}/pkgconfig /prefix)
 string(REGEX REPLACE "/$" "" prefix_from_pkgconfig ${prefix_from_pkgconfig})

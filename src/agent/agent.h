@@ -8,7 +8,7 @@
 /* What one thread uses. */
 typedef struct {
     rp_pool lasting;
-    void **scratch; /* by model; opened when the thread first has work */
+    void **scratch;  /* by model; opened when the thread first has work */
     rp_pool answers; /* of the latest riposte_agent_reply */
 } rp_worker;
 

@@ -74,10 +74,12 @@ riposte_status rp_check_train_options(const riposte_train_options *options, ripo
     };
     RP_TRY(check_ranges(ranges, RP_COUNT(ranges), error));
     if (options->adversarial && !options->from)
-        return RP_FAIL(RIPOSTE_BAD_CALL, "--adversarial needs a trained generator; add --from MODEL");
+        return RP_FAIL(RIPOSTE_BAD_CALL,
+                       "--adversarial needs a trained generator; add --from MODEL");
     if (!isnan(options->similarity_weight) && options->similarity_weight > 0 &&
         !options->adversarial)
-        return RP_FAIL(RIPOSTE_BAD_CALL, "--similarity-weight is a part of --adversarial; add that");
+        return RP_FAIL(RIPOSTE_BAD_CALL,
+                       "--similarity-weight is a part of --adversarial; add that");
     if (options->examples_first && options->steer)
         return RP_FAIL(RIPOSTE_BAD_CALL, "choose one of --examples-first and --steer");
     return RIPOSTE_OK;

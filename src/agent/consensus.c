@@ -33,8 +33,8 @@ static riposte_status add_list(ballot *all, const riposte_answer *list, riposte_
         const char *wording;
         uint32_t number;
         RP_TRY(rp_wording(all->pool, reply->text, &wording, error));
-        RP_TRY(rp_numbering_add(all->pool, &all->keys, rp_reply_key(reply, wording), &number,
-                                error));
+        RP_TRY(
+            rp_numbering_add(all->pool, &all->keys, rp_reply_key(reply, wording), &number, error));
         if (number >= all->entries.count) RP_PUSH(all->pool, all->entries, (entry){*reply});
         entry *found = &all->entries.items[number];
         found->probability += weights[i] / total;

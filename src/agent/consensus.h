@@ -7,9 +7,9 @@
 /* The replies that each model puts forward, as in the paper. */
 enum { RP_CONSENSUS_LIST = 20 };
 
-/* Makes one answer, of at most `wanted` replies, from each model's finished one. Free text is chosen
- * by minimum Bayes risk. Once a task model takes part it is a vote, since a call that is nearly
- * right is wrong. */
+/* Makes one answer, of at most `wanted` replies, from each model's finished one. Free text is
+ * chosen by minimum Bayes risk. Once a task model takes part it is a vote, since a call that is
+ * nearly right is wrong. */
 riposte_status rp_consensus(rp_pool *pool, const riposte_model *const *models,
                             const riposte_answer *opinions, size_t count, size_t wanted,
                             riposte_answer *answer, riposte_error *error);

@@ -24,7 +24,8 @@ riposte_status rp_model_read(const char *path, riposte_model *model, riposte_err
 riposte_status rp_model_load_privacy(riposte_model *model, riposte_error *error);
 riposte_status rp_model_load_style(riposte_model *model, riposte_error *error);
 
-/* Dialogs to answer, as the model's system must see them: masked copies in `pool`, or the same ones. */
+/* Dialogs to answer, as the model's system must see them: masked copies in `pool`, or the same
+ * ones. */
 riposte_status rp_model_mask(const riposte_model *model, rp_pool *pool, rp_dialogs dialogs,
                              rp_dialogs *masked, riposte_error *error);
 

@@ -1,4 +1,5 @@
-/* From dialogs to a model file: chooses the system, masks the dialogs, and lets the system learn. */
+/* From dialogs to a model file: chooses the system, masks the dialogs, and lets the system learn.
+ */
 #include "agent/checks.h"
 #include "agent/model.h"
 #include "agent/split.h"
@@ -137,7 +138,8 @@ static riposte_status mask_some(void *shared, int thread, size_t first, size_t e
     return RIPOSTE_OK;
 }
 
-static riposte_status mask_in_place(const train_job *job, rp_dialogs *dialogs, riposte_error *error) {
+static riposte_status mask_in_place(const train_job *job, rp_dialogs *dialogs,
+                                    riposte_error *error) {
     masking work = {job->model->privacy, dialogs->items};
     RP_NEW(job->pool, work.masked, dialogs->count);
     RP_NEW(job->pool, work.pools, job->options.threads);

@@ -12,7 +12,8 @@ typedef riposte_status (*rp_work)(void *job, int thread, size_t first, size_t en
                                   riposte_error *error);
 
 /* Deals `count` items to threads, at most `most_at_once` to a call, and reports the failure of the
- * earliest items. With one thread or one item, it all runs on the caller's thread, without OpenMP. */
+ * earliest items. With one thread or one item, it all runs on the caller's thread, without OpenMP.
+ */
 riposte_status rp_share_work(rp_work work, void *job, size_t count, size_t most_at_once,
                              int threads, riposte_error *error);
 

@@ -90,8 +90,9 @@ static void replaces_repeats_and_loops_from_further_down(void **state) {
 
 static void blocks_whole_words_in_any_case_and_spacing(void **state) {
     (void)state;
-    riposte_agent *agent = lone_agent(
-        SCRIPT_RETRIEVES, SCRIPT({"Glad to assist, don’t worry!!! 🙄 请稍等一下"}, {"Second."}));
+    riposte_agent *agent =
+        lone_agent(SCRIPT_RETRIEVES,
+                   SCRIPT({"Glad to assist, don’t worry!!! 🙄 请稍等一下"}, {"Second."}));
     const char *blocking[] = {"ASSIST", "don't  worry", "don 't", "🙄", "!!!", "稍等"};
     for (size_t i = 0; i < RP_COUNT(blocking); i++)
         assert_string_equal(best_without(agent, blocking[i]), "Second.");
