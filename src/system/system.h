@@ -10,6 +10,7 @@
 #include "base/progress.h"
 #include "base/store.h"
 #include "logs/knowledge.h"
+#include "metrics/word_vectors.h"
 #include "text/style.h"
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     const rp_facts *knowledge;
     const rp_section *from; /* what this system wrote into the model to go on from, or NULL */
     const char *checkpoint; /* the file for this system's checkpoints, or NULL for none */
+    const rp_word_vectors *vectors; /* for adversarial training's cosine reward, or NULL */
 } rp_training;
 
 /* Histories to answer. Each ends just before the agent's turn, and may be empty. */
@@ -67,6 +69,10 @@ typedef struct rp_system {
     /* Optional. Adds the negative log-likelihood of every agent turn, and the words predicted. */
     riposte_status (*likelihood)(const void *model, void *scratch, rp_dialogs dialogs, double *loss,
                                  size_t *words, riposte_error *error);
+
+    /* Optional. The model's own word vectors, in or outliving `pool`; their `mean` may be NULL. */
+    riposte_status (*word_vectors)(const void *model, rp_pool *pool, rp_word_vectors *vectors,
+                                   riposte_error *error);
 
     /* Adds what `inspect` shows to a JSON object. Under "curves", each trained part may list its
      * figures by epoch: {"lstm": [{"epoch": 1, "loss": 4.1, "dev_perplexity": 40.2}, ...]}. */

@@ -46,11 +46,10 @@ static const char *const product_names[] = {[RP_PRODUCTS_OWN] = "f32",
                                             [RP_PRODUCTS_ONEDNN_F32] = "onednn-f32",
                                             [RP_PRODUCTS_ONEDNN_BF16] = "bf16"};
 
-static riposte_status choose_products(const rp_kernels *kernels, rp_products *products,
-                                      riposte_error *error) {
-    bool has_bf16 = strcmp(kernels->name, "avx512") == 0 && rp_onednn_has_bf16();
+static riposte_status choose_products(rp_isa isa, rp_products *products, riposte_error *error) {
+    bool has_bf16 = isa == RP_ISA_AVX512 && rp_onednn_has_bf16();
     const char *forced = getenv("RIPOSTE_PRODUCTS");
-    *products = kernels == &rp_kernels_portable ? RP_PRODUCTS_ONEDNN_F32 : RP_PRODUCTS_OWN;
+    *products = isa == RP_ISA_PORTABLE ? RP_PRODUCTS_ONEDNN_F32 : RP_PRODUCTS_OWN;
     if (has_bf16) *products = RP_PRODUCTS_ONEDNN_BF16;
     if (!forced || !*forced) return RIPOSTE_OK;
     for (size_t i = 0; i < RP_COUNT(product_names); i++) {
@@ -67,9 +66,11 @@ riposte_status rp_compute_open(rp_pool *pool, int threads, rp_compute **compute,
     RP_NEW(pool, *compute, 1);
     rp_compute *made = *compute;
     rp_products products;
-    RP_TRY(rp_kernels_choose(&made->kernels, error));
-    RP_TRY(choose_products(made->kernels, &products, error));
-    snprintf(made->description, sizeof made->description, "%s, %s", made->kernels->name,
+    rp_isa isa;
+    RP_TRY(rp_isa_choose(&isa, error));
+    made->kernels = RP_ISA_COPY(rp_kernels, isa);
+    RP_TRY(choose_products(isa, &products, error));
+    snprintf(made->description, sizeof made->description, "%s, %s", rp_isa_name(isa),
              product_names[products]);
     threads = RP_MAX(threads, 1);
     RP_NEW(pool, made->part_sums, threads);

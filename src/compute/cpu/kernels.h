@@ -3,6 +3,7 @@
 #define RP_COMPUTE_CPU_KERNELS_H
 
 #include "compute/compute.h"
+#include "compute/cpu/isa.h"
 
 /* A matrix as a product reads it; swapping the steps transposes it. */
 typedef struct {
@@ -17,10 +18,9 @@ typedef struct {
 
 #define RP_ADAM_MEAN_DECAY 0.9
 #define RP_ADAM_SQUARE_DECAY 0.999
+#define RP_ADAM_EPSILON 1e-8F
 
 typedef struct {
-    const char *name;
-
     /* A right operand is packed in panels of this many columns, the last padded with zeros. */
     int panel;
     void (*pack)(rp_operand right, float *packed);
@@ -56,9 +56,8 @@ typedef struct {
                           float *dcell, int cells);
 } rp_kernels;
 
-extern const rp_kernels rp_kernels_portable, rp_kernels_avx2, rp_kernels_avx512;
+extern const rp_kernels RP_ISA_COPIES(rp_kernels);
 
-/* The best table that this CPU runs, or the one that RIPOSTE_ISA names. */
 riposte_status rp_kernels_choose(const rp_kernels **kernels, riposte_error *error);
 
 #endif

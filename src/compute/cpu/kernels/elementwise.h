@@ -73,7 +73,7 @@ static void adam(float *value, float *gradient, float *mean, float *square, int 
         floats v = (float)RP_ADAM_SQUARE_DECAY * load(square + at, n) +
                    (float)(1 - RP_ADAM_SQUARE_DECAY) * g * g;
         floats change =
-            factors.step_size * m / (square_root(v) * factors.square_correction + 1e-8F);
+            factors.step_size * m / (square_root(v) * factors.square_correction + RP_ADAM_EPSILON);
         store(mean + at, m, n);
         store(square + at, v, n);
         store(value + at, factors.keep * load(value + at, n) - change, n);

@@ -1,11 +1,10 @@
-/* Compiled once for each instruction set, under the names that the build gives. */
+/* Compiled once for each instruction set. */
 #include "compute/cpu/kernels/elementwise.h"
 #include "compute/cpu/kernels/lstm.h"
 #include "compute/cpu/kernels/product.h"
 #include "compute/cpu/kernels/softmax.h"
 
-const rp_kernels RP_KERNEL_TABLE = {
-    .name = RP_KERNEL_NAME,
+const rp_kernels RP_THIS_COPY(rp_kernels) = {
     .panel = PANEL,
     .pack = pack,
     .multiply = multiply,
