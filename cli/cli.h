@@ -140,9 +140,6 @@ const riposte_setting *cli_settings(cli_list items, const char *option, bool val
 
 /* ---- Input and output ---- */
 
-/* Each folder is replaced by the files in and below it, by name, without the hidden ones. */
-cli_list cli_expand_folders(cli_list paths);
-
 /* Reads files and folders of logs, which last until exit. `options` may be NULL. */
 const riposte_logs *cli_read_logs(cli_list paths, const riposte_read_options *options);
 

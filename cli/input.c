@@ -2,50 +2,17 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-static int by_name(const FTSENT **first, const FTSENT **second) {
-    return strcmp((*first)->fts_name, (*second)->fts_name);
-}
-
-static void add_folder(cli_list *files, const char *folder) {
-    size_t before = files->count;
-    char *roots[] = {cli_format("%s", folder), NULL};
-    FTS *walk = cli_need(fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name));
-    for (FTSENT *entry; (entry = fts_read(walk));) {
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.') fts_set(walk, entry, FTS_SKIP);
-        else if (entry->fts_info == FTS_F) cli_list_add(files, cli_format("%s", entry->fts_path));
-        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR ||
-                 entry->fts_info == FTS_NS)
-            cli_fail("%s: cannot read it: %s; check its permissions", entry->fts_path,
-                     strerror(entry->fts_errno));
-    }
-    fts_close(walk);
-    if (files->count == before) cli_fail("%s: the folder holds no files; check the path", folder);
-}
-
-cli_list cli_expand_folders(cli_list paths) {
-    cli_list files = {0};
-    for (size_t i = 0; i < paths.count; i++) {
-        struct stat facts;
-        if (stat(paths.items[i], &facts) == 0 && S_ISDIR(facts.st_mode))
-            add_folder(&files, paths.items[i]);
-        else cli_list_add(&files, paths.items[i]);
-    }
-    return files;
-}
 
 static void free_logs(void *logs) {
     riposte_logs_free(logs);
 }
 
 const riposte_logs *cli_read_logs(cli_list paths, const riposte_read_options *options) {
-    cli_list files = cli_expand_folders(paths);
     riposte_logs *logs;
-    CLI_TRY(riposte_logs_read(files.items, files.count, options, &logs, &error));
+    CLI_TRY(riposte_logs_read(paths.items, paths.count, options, &logs, &error));
     return cli_keep(logs, free_logs);
 }
 
@@ -89,9 +56,8 @@ cli_list cli_read_lines(cli_list paths) {
 void cli_refuse_overwriting(const char *output, cli_list inputs) {
     struct stat target, source;
     if (stat(output, &target) != 0 || !S_ISREG(target.st_mode)) return;
-    cli_list files = cli_expand_folders(inputs);
-    for (size_t i = 0; i < files.count; i++)
-        if (stat(files.items[i], &source) == 0 && source.st_dev == target.st_dev &&
+    for (size_t i = 0; i < inputs.count; i++)
+        if (stat(inputs.items[i], &source) == 0 && source.st_dev == target.st_dev &&
             source.st_ino == target.st_ino)
             cli_wrong_call("%s is also an input; choose another name for the output", output);
 }

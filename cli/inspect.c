@@ -28,10 +28,11 @@ static void inspect_model(const char *path, bool json, bool flow) {
 
 int command_inspect(int argc, const char **argv) {
     riposte_read_options read = {0};
-    bool json = false, flow = false;
+    bool json = false, flow = false, export = false;
     const cli_option options[] = {
         CLI_FLAG("json", 0, &json, "print JSON"),
         CLI_FLAG("flow", 0, &flow, "print a task model's learned flow for Graphviz"),
+        CLI_FLAG("export", 0, &export, "print every dialog of the logs as chat JSON Lines"),
         CLI_GROUP("Reading logs", cli_read_options(&read)),
         {0}};
     const cli_command command = {
@@ -47,7 +48,9 @@ int command_inspect(int argc, const char **argv) {
     cli_list paths = cli_parse(&command, argc, argv);
     if (flow || riposte_is_model(paths.items[0])) {
         if (paths.count > 1) cli_wrong_call("inspect one model at a time");
+        if (export) cli_wrong_call("--export is for logs, not for a model");
         inspect_model(paths.items[0], json, flow);
-    } else cli_inspect_logs(cli_read_logs(paths, &read), json);
+    } else if (export) cli_export_logs(cli_read_logs(paths, &read));
+    else cli_inspect_logs(cli_read_logs(paths, &read), json);
     return 0;
 }

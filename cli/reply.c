@@ -2,20 +2,13 @@
 #include "answers.h"
 #include "read_options.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* Answers are printed batch by batch, so memory does not grow with the logs. */
 enum { BATCH = 2048 };
-
-typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_DSTC6 } output_format;
-static const char *const formats[] = {"text", "json", "dstc6", NULL};
 
 typedef struct {
     cli_agent_options agent;
     riposte_read_options read;
-    int format;
-    bool json, every_turn;
+    bool json, dstc6, every_turn;
 } reply_call;
 
 typedef struct {
@@ -31,10 +24,8 @@ static cli_list parse(reply_call *call, int argc, const char **argv) {
                 "replies for each dialog, best first; as text they are separated by tabs"),
         CLI_FLAG("every-turn", 0, &call->every_turn,
                  "answer at each agent turn, from the true history"),
-        CLI_FLAG("json", 0, &call->json, "the same as --format json"),
-        CLI_CHOICE("format", 0, &call->format, formats,
-                   "text (default); json, with confidence, source and hand-off; or dstc6, the "
-                   "context with S_REF and S_HYP lines"),
+        CLI_FLAG("json", 0, &call->json, "print JSON, with confidence, source and hand-off"),
+        CLI_FLAG("dstc6", 0, &call->dstc6, "print each context with S_REF and S_HYP lines"),
         CLI_FLAG("explain", 0, &reply->explain, "show why: in the JSON, or else on standard error"),
         CLI_GROUP("Models", cli_model_options(&call->agent)),
         CLI_GROUP("Replies", cli_reply_options(&call->agent)),
@@ -48,16 +39,14 @@ static cli_list parse(reply_call *call, int argc, const char **argv) {
         "those are. With --min-confidence, a hand-off is an empty line.",
         "riposte reply -m desk.model open-tickets.jsonl\n"
         "echo 'U: where is my parcel?' | riposte reply -m desk.model -n 3 --json -\n"
-        "riposte reply -m lstm.model -m blstm.model -m hred.model --format dstc6 test.txt",
+        "riposte reply -m lstm.model -m blstm.model -m hred.model --dstc6 test.txt",
         options,
         1,
         SIZE_MAX};
     cli_list paths = cli_parse(&command, argc, argv);
     cli_settle_agent_options(&call->agent);
-    if (call->json && call->format == FORMAT_DSTC6)
-        cli_wrong_call("choose one of --json and --format dstc6");
-    if (call->json) call->format = FORMAT_JSON;
-    if (call->format == FORMAT_DSTC6 && reply->count > 1)
+    if (call->json && call->dstc6) cli_wrong_call("choose one of --json and --dstc6");
+    if (call->dstc6 && reply->count > 1)
         cli_wrong_call("DSTC6's format holds one reply for each dialog; leave out -n");
     return paths;
 }
@@ -94,16 +83,16 @@ static void put_json(const reply_call *call, const riposte_dialog *dialog, size_
 
 static void put_answer(const reply_call *call, const riposte_dialog *dialog, size_t number,
                        const riposte_answer *answer) {
-    if (call->format == FORMAT_JSON) {
+    if (call->json) {
         put_json(call, dialog, number, answer);
         return;
     }
-    if (call->format == FORMAT_DSTC6) {
+    if (call->dstc6) {
         put_dstc6_context(dialog);
         fputs("S_HYP: ", stdout);
     }
     put_line_of_replies(call, answer);
-    if (call->format == FORMAT_DSTC6) putchar('\n');
+    if (call->dstc6) putchar('\n');
     if (answer->explanation) cli_flush();
     cli_put_explanation(stderr, answer);
 }

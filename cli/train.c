@@ -89,9 +89,8 @@ static cli_list parse(train_call *call, int argc, const char **argv) {
         SIZE_MAX};
     cli_list logs = cli_parse(&command, argc, argv);
     if (!call->output) cli_wrong_call("name the model to write with -o MODEL");
-    cli_refuse_overwriting(call->output, logs);
-    cli_refuse_overwriting(call->output, call->dev);
     cli_refuse_overwriting(call->output, call->knowledge);
+    call->read.verbatim |= train->pretokenized;
     train->system = (riposte_system)call->system;
     train->paper_recipe = call->recipe == 1;
     train->knowledge_files = call->knowledge.items;
@@ -101,15 +100,22 @@ static cli_list parse(train_call *call, int argc, const char **argv) {
     return logs;
 }
 
+static const riposte_dialog *read_dialogs(const train_call *call, cli_list paths, size_t *count) {
+    const riposte_logs *logs = cli_read_logs(paths, &call->read);
+    const riposte_log_file *files = riposte_logs_files(logs, count);
+    for (size_t i = 0; i < *count; i++)
+        cli_refuse_overwriting(call->output, (cli_list){(const char *[]){files[i].path}, 1});
+    cli_note_reading(logs);
+    return riposte_logs_dialogs(logs, count);
+}
+
 int command_train(int argc, const char **argv) {
     double began = cli_seconds();
     train_call call = {RIPOSTE_TRAIN_DEFAULTS};
     cli_list paths = parse(&call, argc, argv);
     size_t count;
-    const riposte_dialog *dialogs = riposte_logs_dialogs(cli_read_logs(paths, &call.read), &count);
-    if (call.dev.count)
-        call.train.dev =
-            riposte_logs_dialogs(cli_read_logs(call.dev, &call.read), &call.train.dev_count);
+    const riposte_dialog *dialogs = read_dialogs(&call, paths, &count);
+    if (call.dev.count) call.train.dev = read_dialogs(&call, call.dev, &call.train.dev_count);
 
     cli_progress_begin(&call.progress);
     riposte_error error;

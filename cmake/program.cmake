@@ -2,11 +2,6 @@
 pkg_check_modules(PROGRAM_LIBS REQUIRED IMPORTED_TARGET popt libedit)
 
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)
-foreach(part read_options inspect_logs)
-  if(NOT EXISTS ${PROJECT_SOURCE_DIR}/cli/${part}.c)
-    list(FILTER program_sources EXCLUDE REGEX "/(train|reply|rank|inspect).c$")
-  endif()
-endforeach()
 add_executable(riposte ${program_sources})
 target_compile_options(riposte PRIVATE -ffunction-sections)
 target_link_options(riposte PRIVATE -Wl,--gc-sections)
