@@ -45,7 +45,7 @@ static void print_overview(FILE *stream) {
           "Commands:\n",
           stream);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        fprintf(stream, "  %-9s %s\n", commands[i].name, commands[i].summary);
+        if (commands[i].run) fprintf(stream, "  %-9s %s\n", commands[i].name, commands[i].summary);
     fputs("\nExamples:\n"
           "  riposte train export.csv -o desk.model\n"
           "  riposte chat -m desk.model\n"
