@@ -37,6 +37,8 @@ riposte_status rp_checkpoint_write(const rp_course *course, riposte_error *error
     RP_TRY(rp_network_lend(lesson->network, course->best, &best, error));
     if (course->average) RP_TRY(rp_network_lend(lesson->network, course->average, &average, error));
     if (lesson->companion) RP_TRY(rp_optimiser_lend(lesson->companion, &companion, error));
+    rp_section carried = rp_section_of(&root, "carried");
+    if (lesson->carried) RP_TRY(rp_network_lend(lesson->carried, NULL, &carried, error));
     return rp_store_write(root.store, lesson->checkpoint, error);
 }
 
@@ -79,5 +81,8 @@ riposte_status rp_checkpoint_read(rp_course *course, riposte_error *error) {
         RP_TRY(rp_network_restore(lesson->network, compute, course->average, &average, error));
     if (lesson->companion)
         RP_TRY(rp_optimiser_restore(lesson->companion, compute, &companion, error));
+    rp_section carried = rp_section_of(&root, "carried");
+    if (lesson->carried)
+        RP_TRY(rp_network_restore(lesson->carried, compute, NULL, &carried, error));
     return RIPOSTE_OK;
 }

@@ -26,7 +26,7 @@ typedef struct {
 } rp_outcome;
 
 typedef struct {
-    double cost; /* the epoch with the lowest is kept; INFINITY rules one out */
+    double cost; /* the lowest is kept, and INFINITY never; it comes in as minus the epoch */
     riposte_figure figures[RP_MOST_FIGURES];
 } rp_verdict;
 
@@ -39,7 +39,8 @@ typedef struct {
     rp_compute *compute; /* reset before each call below */
     const rp_network *network;
     rp_optimiser_settings optimiser;
-    rp_optimiser *companion; /* optional: one that `step` drives itself, to be checkpointed too */
+    rp_optimiser *companion;   /* optional: one that `step` drives itself, to be checkpointed too */
+    const rp_network *carried; /* optional: weights that `step` updates itself, likewise */
 
     size_t example_count;
     size_t epoch_examples; /* 0: all of them */

@@ -1,0 +1,116 @@
+#include "generate/vocabulary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const symbols[RP_FIRST_WORD] = {"<unk>", "<eos>", "<U>", "<S>"};
+
+typedef struct {
+    const char *text;
+    size_t uses, reply_uses;
+    bool inherited;
+} entry;
+
+typedef struct {
+    rp_pool *pool;
+    rp_lexicon words;
+    RP_ARRAY(entry) entries;
+} tally;
+
+static riposte_status count_word(tally *counts, rp_span word, bool in_reply, bool inherited,
+                                 riposte_error *error) {
+    uint32_t number;
+    RP_TRY(rp_lexicon_add(counts->pool, &counts->words, word.text, word.length, &number, error));
+    if (number >= counts->entries.count)
+        RP_PUSH(counts->pool, counts->entries, (entry){counts->words.texts.items[number]});
+    counts->entries.items[number].uses += !inherited;
+    counts->entries.items[number].reply_uses += in_reply;
+    counts->entries.items[number].inherited |= inherited;
+    return RIPOSTE_OK;
+}
+
+static riposte_status count_dialog(tally *counts, const riposte_dialog *dialog,
+                                   const rp_style *style, riposte_error *error) {
+    RP_SCOPED_POOL(scratch);
+    rp_spans tokens = {0};
+    for (size_t t = 0; t < dialog->turn_count; t++) {
+        tokens.count = 0;
+        RP_TRY(rp_style_split(style, &scratch, dialog->turns[t].text, &tokens, error));
+        for (size_t i = 0; i < tokens.count; i++)
+            RP_TRY(count_word(counts, tokens.items[i], rp_is_example(&dialog->turns[t]), false,
+                              error));
+    }
+    return RIPOSTE_OK;
+}
+
+static int by_uses(const void *left, const void *right) {
+    const entry *a = left, *b = right;
+    if (a->uses != b->uses) return a->uses > b->uses ? -1 : 1;
+    return strcmp(a->text, b->text);
+}
+
+static int by_reply_uses(const void *left, const void *right) {
+    const entry *a = left, *b = right;
+    if (a->reply_uses != b->reply_uses) return a->reply_uses > b->reply_uses ? -1 : 1;
+    return by_uses(left, right);
+}
+
+static rp_span whole(const char *text) {
+    return (rp_span){text, strlen(text)};
+}
+
+riposte_status rp_vocabulary_learn(rp_pool *pool, rp_dialogs dialogs, const rp_style *style,
+                                   int size, const rp_vocabulary *earlier,
+                                   rp_vocabulary *vocabulary, riposte_error *error) {
+    RP_SCOPED_POOL(scratch);
+    tally counts = {&scratch};
+    for (int i = 0; i < RP_FIRST_WORD; i++)
+        RP_TRY(count_word(&counts, whole(symbols[i]), true, true, error));
+    for (int i = RP_FIRST_WORD; earlier && i < rp_vocabulary_size(earlier); i++)
+        RP_TRY(count_word(&counts, whole(earlier->words.texts.items[i]), i < earlier->reply_words,
+                          true, error));
+    for (size_t d = 0; d < dialogs.count; d++)
+        RP_TRY(count_dialog(&counts, &dialogs.items[d], style, error));
+
+    entry *entries = counts.entries.items;
+    size_t kept = RP_FIRST_WORD;
+    qsort(entries + RP_FIRST_WORD, counts.entries.count - RP_FIRST_WORD, sizeof *entries, by_uses);
+    for (size_t i = RP_FIRST_WORD; i < counts.entries.count; i++)
+        if (i < (size_t)size || entries[i].inherited) entries[kept++] = entries[i];
+    qsort(entries + RP_FIRST_WORD, kept - RP_FIRST_WORD, sizeof *entries, by_reply_uses);
+
+    *vocabulary = (rp_vocabulary){0};
+    for (size_t i = 0; i < kept; i++) {
+        uint32_t number;
+        RP_TRY(rp_lexicon_add(pool, &vocabulary->words, entries[i].text, strlen(entries[i].text),
+                              &number, error));
+        vocabulary->reply_words += entries[i].reply_uses > 0;
+    }
+    return RIPOSTE_OK;
+}
+
+int rp_vocabulary_find(const rp_vocabulary *vocabulary, rp_span word) {
+    uint32_t number = rp_lexicon_find(&vocabulary->words, word.text, word.length);
+    return number == RP_ABSENT || number < RP_FIRST_WORD ? RP_UNKNOWN : (int)number;
+}
+
+riposte_status rp_vocabulary_save(const rp_vocabulary *vocabulary, const rp_section *out,
+                                  riposte_error *error) {
+    RP_TRY(rp_section_put_strings(out, "words", vocabulary->words.texts.items,
+                                  vocabulary->words.texts.count, error));
+    return rp_section_put(out, "reply_words", (rp_stored){RP_I32, 1, 0, &vocabulary->reply_words},
+                          error);
+}
+
+riposte_status rp_vocabulary_load(const rp_section *in, rp_vocabulary *vocabulary,
+                                  riposte_error *error) {
+    *vocabulary = (rp_vocabulary){0};
+    rp_stored count = {RP_I32, 1};
+    RP_TRY(rp_section_get_lexicon(in, "words", &vocabulary->words, error));
+    RP_TRY(rp_section_get(in, "reply_words", &count, error));
+    vocabulary->reply_words = *(const int *)count.data;
+    if (vocabulary->reply_words < RP_FIRST_WORD ||
+        vocabulary->reply_words > rp_vocabulary_size(vocabulary))
+        return RP_DAMAGED(in, "reply_words");
+    return RIPOSTE_OK;
+}
