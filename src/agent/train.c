@@ -6,6 +6,7 @@
 #include "agent/systems.h"
 #include "base/file.h"
 #include "base/threads.h"
+#include "retrieve/word2vec.h"
 #include "task/qdlm.h"
 
 #include <string.h>
@@ -13,6 +14,8 @@
 
 #pragma weak rp_knowledge_read
 #pragma weak rp_is_task
+#pragma weak rp_word2vec_learn
+#pragma weak rp_word2vec_options
 
 enum { MASKED_AT_ONCE = 256 };
 
@@ -181,6 +184,16 @@ static riposte_status prepare_dialogs(train_job *job, riposte_error *error) {
     return RIPOSTE_OK;
 }
 
+static riposte_status learn_reward_vectors(train_job *job, riposte_error *error) {
+    if (!job->options.adversarial || job->options.similarity_weight == 0) return RIPOSTE_OK;
+    rp_training *training = &job->training;
+    riposte_vector_options options = rp_word2vec_options(&job->options);
+    rp_word_vectors *vectors;
+    RP_NEW(job->pool, vectors, 1);
+    training->vectors = vectors;
+    return rp_word2vec_learn(job->pool, training->train, training->style, &options, vectors, error);
+}
+
 /* Holds nothing that differs between an unbroken run and a resumed one. */
 static riposte_status put_facts(const train_job *job, riposte_error *error) {
     const riposte_model *model = job->model;
@@ -230,6 +243,7 @@ riposte_status riposte_train(const riposte_dialog *dialogs, size_t count,
     else RP_TRY(choose_system(&job, error));
     RP_TRY(check_choice(&job, error));
     RP_TRY(prepare_dialogs(&job, error));
+    RP_TRY(learn_reward_vectors(&job, error));
     RP_TRY(put_facts(&job, error));
     RP_TRY(report_stage(&job, job.model->system->name, error));
     rp_section out = rp_section_of(&job.model->root, "system");
