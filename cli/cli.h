@@ -56,6 +56,7 @@ void *cli_need(void *object) __attribute__((returns_nonnull));
 
 /* Calls `release(object)` at exit, newest first, and gives `object` back. */
 void *cli_keep(void *object, void (*release)(void *)) __attribute__((returns_nonnull));
+json_t *cli_keep_json(json_t *value) __attribute__((returns_nonnull));
 
 /* Zeroed. */
 void *cli_take(size_t count, size_t size) __attribute__((returns_nonnull));
@@ -150,6 +151,9 @@ const char *cli_trim_line(char *line);
 
 /* The lines of UTF-8 files, without the empty ones and without trailing spaces. */
 cli_list cli_read_lines(cli_list paths);
+
+/* The same for one file, added to a JSON array, where a failure must not end the program. */
+riposte_status cli_load_lines(const char *path, json_t *lines, riposte_error *error);
 
 /* Fails if `output` is one of the `inputs`, which writing it would destroy. */
 void cli_refuse_overwriting(const char *output, cli_list inputs);

@@ -30,26 +30,42 @@ const char *cli_trim_line(char *line) {
     return strncmp(line, mark, strlen(mark)) == 0 ? line + strlen(mark) : line;
 }
 
-static void add_lines(cli_list *lines, const char *path) {
+static riposte_status bad_lines(riposte_error *error, const char *path, size_t line) {
+    if (line)
+        snprintf(error->message, sizeof error->message,
+                 "%s:%zu: this is not UTF-8 text; save the file as UTF-8", path, line);
+    else
+        snprintf(error->message, sizeof error->message, "%s: cannot read it: %s; check the path",
+                 path, strerror(errno));
+    return error->status = line ? RIPOSTE_BAD_INPUT : RIPOSTE_IO;
+}
+
+riposte_status cli_load_lines(const char *path, json_t *lines, riposte_error *error) {
     FILE *file = fopen(path, "re");
+    if (!file) return bad_lines(error, path, 0);
+    riposte_status status = RIPOSTE_OK;
     char *line = NULL;
-    size_t room = 0;
-    ssize_t length;
-    for (size_t number = 1; file && (length = getline(&line, &room, file)) >= 0; number++) {
-        if (strlen(line) != (size_t)length || !cli_is_utf8(line))
-            cli_fail("%s:%zu: this is not UTF-8 text; save the file as UTF-8", path, number);
+    size_t room = 0, number = 0;
+    for (ssize_t length; status == RIPOSTE_OK && (length = getline(&line, &room, file)) >= 0;) {
+        number++;
+        bool whole = strlen(line) == (size_t)length;
         const char *text = cli_trim_line(line);
-        if (*text) cli_list_add(lines, cli_format("%s", text));
+        if (!whole || (*text && json_array_append_new(lines, json_string(text)) != 0))
+            status = bad_lines(error, path, number);
     }
+    if (ferror(file)) status = bad_lines(error, path, 0);
     free(line);
-    if (!file || ferror(file))
-        cli_fail("%s: cannot read it: %s; check the path", path, strerror(errno));
     fclose(file);
+    return status;
 }
 
 cli_list cli_read_lines(cli_list paths) {
+    json_t *loaded = cli_keep_json(json_array());
+    for (size_t i = 0; i < paths.count; i++)
+        CLI_TRY(cli_load_lines(paths.items[i], loaded, &error));
     cli_list lines = {0};
-    for (size_t i = 0; i < paths.count; i++) add_lines(&lines, paths.items[i]);
+    for (size_t i = 0; i < json_array_size(loaded); i++)
+        cli_list_add(&lines, json_string_value(json_array_get(loaded, i)));
     return lines;
 }
 

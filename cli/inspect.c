@@ -3,14 +3,10 @@
 #include "inspect_logs.h"
 #include "read_options.h"
 
-static void release_json(void *value) {
-    json_decref(value);
-}
-
 static json_t *describe(const char *path) {
     char *text;
     CLI_TRY(riposte_model_describe(cli_open_model(path), &text, &error));
-    return cli_keep(json_loads(cli_keep(text, riposte_free), 0, NULL), release_json);
+    return cli_keep_json(json_loads(cli_keep(text, riposte_free), 0, NULL));
 }
 
 static void inspect_model(const char *path, bool json, bool flow) {

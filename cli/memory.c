@@ -35,6 +35,14 @@ void *cli_keep(void *object, void (*release)(void *)) {
     return object;
 }
 
+static void release_json(void *value) {
+    json_decref(value);
+}
+
+json_t *cli_keep_json(json_t *value) {
+    return cli_keep(value, release_json);
+}
+
 void *cli_take(size_t count, size_t size) {
     return cli_keep(calloc(count ? count : 1, size), free);
 }

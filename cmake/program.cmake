@@ -10,11 +10,6 @@ if(TARGET riposte_server)
 endif()
 target_link_libraries(riposte PRIVATE riposte_static PkgConfig::PROGRAM_LIBS)
 
-# Systems are weak symbols in src/agent/systems.c: pull in those that exist.
-foreach(source ${library_sources})
-  file(STRINGS ${source} definitions REGEX "^const rp_system rp_[a-z_]+_system =")
-  string(REGEX MATCHALL "rp_[a-z_]+_system" systems "${definitions}")
-  foreach(system ${systems})
-    target_link_options(riposte_static INTERFACE -Wl,-u,${system})
-  endforeach()
-endforeach()
+# Systems that are weak symbols in src/agent would not be pulled out of the archive.
+target_link_options(riposte PRIVATE
+  "LINKER:--whole-archive,$<TARGET_FILE:riposte_static>,--no-whole-archive")

@@ -33,6 +33,10 @@ typedef struct {
 
 enum { RIPOSTE_MOST_THREADS = 1024 };
 
+/* What a thread count of 0 means: the cores that this process may use, within OMP_NUM_THREADS and a
+ * container's CPU quota. */
+RIPOSTE_API int riposte_core_count(void);
+
 /* Returns false to stop. Training then keeps the best model so far. */
 typedef bool (*riposte_progress_fn)(const riposte_progress *progress, void *user);
 

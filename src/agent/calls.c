@@ -2,7 +2,6 @@
 #include "agent/agent.h"
 #include "task/qdlm.h"
 
-#pragma weak rp_knowledge_read
 #pragma weak rp_qdlm_system
 #pragma weak rp_qdlm_run_call
 #pragma weak rp_qdlm_keeps_turn

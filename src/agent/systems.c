@@ -6,10 +6,6 @@ extern const rp_system rp_desk_system, rp_lstm_system, rp_blstm_system, rp_hred_
     rp_baseline_system, rp_examples_system, rp_qdlm_system, rp_ffnn_system, rp_memnet_system,
     rp_examples_first_system, rp_steered_system;
 #pragma weak rp_desk_system
-#pragma weak rp_lstm_system
-#pragma weak rp_blstm_system
-#pragma weak rp_hred_system
-#pragma weak rp_baseline_system
 #pragma weak rp_examples_system
 #pragma weak rp_qdlm_system
 #pragma weak rp_ffnn_system

@@ -12,7 +12,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#pragma weak rp_knowledge_read
 #pragma weak rp_is_task
 #pragma weak rp_word2vec_learn
 #pragma weak rp_word2vec_options

@@ -18,8 +18,7 @@ static long cores_in_quota(void) {
     return quota > 0 && period > 0 ? (quota + period - 1) / period : 0;
 }
 
-int rp_thread_count(int wanted) {
-    if (wanted > 0) return wanted;
+int riposte_core_count(void) {
     long cores = omp_get_max_threads(), quota = cores_in_quota();
     return (int)(quota ? RP_MIN(cores, quota) : cores);
 }

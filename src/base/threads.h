@@ -4,8 +4,9 @@
 
 #include "base/error.h"
 
-/* `wanted` if it is above 0, else the cores that this process may use. */
-int rp_thread_count(int wanted);
+static inline int rp_thread_count(int wanted) {
+    return wanted > 0 ? wanted : riposte_core_count();
+}
 
 /* Does the items from `first` up to `end`. No two running calls have the same `thread`. */
 typedef riposte_status (*rp_work)(void *job, int thread, size_t first, size_t end,
