@@ -40,6 +40,9 @@ riposte_status rp_agent_worker(const riposte_agent *agent, int thread, rp_worker
 riposte_status rp_contexts(const riposte_model *model, rp_pool *pool, rp_dialogs dialogs,
                            rp_dialogs *contexts, riposte_error *error);
 
+/* Moves all that a reply points to into `pool`. */
+riposte_status rp_keep_reply(rp_pool *pool, riposte_reply *reply, riposte_error *error);
+
 /* Enough dialogs to fill a generator's matrix products, and few enough to share out evenly. */
 enum { RP_DIALOGS_AT_ONCE = 64 };
 

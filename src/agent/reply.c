@@ -15,7 +15,7 @@ static riposte_status keep_text(rp_pool *pool, const char **text, riposte_error 
     return RIPOSTE_OK;
 }
 
-static riposte_status keep_reply(rp_pool *pool, riposte_reply *reply, riposte_error *error) {
+riposte_status rp_keep_reply(rp_pool *pool, riposte_reply *reply, riposte_error *error) {
     reply->confidence = fmin(fmax(reply->confidence, 0), 1);
     if (!reply->source) reply->source = "";
     RP_TRY(keep_text(pool, &reply->text, error));
@@ -37,7 +37,7 @@ static riposte_status keep_answer(rp_pool *pool, const riposte_reply_options *op
     RP_NEW(pool, replies, answer->reply_count);
     for (size_t i = 0; i < answer->reply_count; i++) {
         replies[i] = answer->replies[i];
-        RP_TRY(keep_reply(pool, &replies[i], error));
+        RP_TRY(rp_keep_reply(pool, &replies[i], error));
     }
     answer->replies = replies;
     if (!answer->reply_count || replies[0].confidence < options->min_confidence)
