@@ -10,6 +10,13 @@ riposte_status rp_sentence_of_words(rp_pool *pool, rp_lexicon *lexicon, const rp
     return RIPOSTE_OK;
 }
 
+size_t rp_longest(rp_sentences sentences) {
+    size_t longest = 0;
+    for (size_t s = 0; s < sentences.count; s++)
+        longest = RP_MAX(longest, sentences.items[s].count);
+    return longest;
+}
+
 riposte_status rp_number_grams(rp_pool *pool, rp_numbering *numbering, rp_sentence sentence,
                                int order, uint32_t *grams, riposte_error *error) {
     for (size_t i = 0; i < rp_gram_count(sentence.count, order); i++) {

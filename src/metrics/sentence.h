@@ -21,6 +21,9 @@ typedef struct {
 riposte_status rp_sentence_of_words(rp_pool *pool, rp_lexicon *lexicon, const rp_span *words,
                                     size_t count, rp_sentence *sentence, riposte_error *error);
 
+/* The most tokens that any of them has. */
+size_t rp_longest(rp_sentences sentences);
+
 /* How many n-grams of `order` + 1 words a sentence of this length has. */
 static inline size_t rp_gram_count(size_t length, int order) {
     return length > (size_t)order ? length - (size_t)order : 0;

@@ -158,6 +158,7 @@ riposte_status rp_word_vectors_read(rp_pool *pool, const char *path, const rp_le
     for (size_t d = 0; d < vectors->dimensions; d++)
         mean[d] = (float)(in.sums[d] / (double)in.count);
     vectors->mean = mean;
+    vectors->count_in_file = in.count;
     vectors->values = in.values.items;
     return RIPOSTE_OK;
 }

@@ -8,7 +8,9 @@ typedef struct {
     rp_lexicon words;
     size_t dimensions;
     const float *values; /* a row for each word, by its number */
-    const float *mean;   /* of all the vectors of a file, kept or not; writing ignores it */
+    /* Set by reading alone, of all the file's vectors, kept or not. */
+    const float *mean;
+    size_t count_in_file;
 } rp_word_vectors;
 
 /* Reads a word and its numbers from each line, plain or gzip, under an optional "COUNT DIMENSIONS"

@@ -1,0 +1,14 @@
+/* What scoring files and evaluating models share. */
+#ifndef RP_AGENT_MEASURE_H
+#define RP_AGENT_MEASURE_H
+
+#include "metrics/scoring.h"
+
+/* Tokenises the texts and loads the encoder, as the options ask, and adds every text measure. */
+riposte_status rp_measure_texts(rp_scoring scoring, rp_results *results, riposte_error *error);
+
+/* Hands the results over if `status` is a success, and frees them otherwise. */
+riposte_status rp_finish_results(riposte_status status, rp_results *made,
+                                 riposte_results **results);
+
+#endif
