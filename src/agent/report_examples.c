@@ -1,0 +1,141 @@
+/* A report gets passed around, so its dialogs are masked whatever the model is, and it shows no
+ * dialog's id, no tool's result and no argument's value. */
+#include "agent/report.h"
+
+#include <string.h>
+
+enum { EXAMPLES = 6, EARLIER_TURNS = 3, MOST_SHOWN_BYTES = 600 };
+
+typedef struct {
+    const rp_evaluation *job;
+    const char *const *names;
+    const rp_privacy *privacy;
+    FILE *stream;
+} page;
+
+static riposte_status find_privacy(rp_pool *pool, page *out, riposte_error *error) {
+    const rp_evaluation *job = out->job;
+    for (size_t m = 0; m < job->model_count && !out->privacy; m++)
+        out->privacy = job->models[m]->privacy;
+    if (out->privacy) return RIPOSTE_OK;
+    rp_section section;
+    RP_TRY(rp_store_create(pool, &section, error));
+    RP_TRY(rp_privacy_learn(job->dialogs.items, job->dialogs.count, &section, error));
+    return rp_privacy_load(&section, &out->privacy, error);
+}
+
+static void put_call(FILE *stream, const riposte_call *call) {
+    json_t *arguments = json_loads(call->arguments, 0, NULL), *value;
+    const char *name, *separator = "";
+    rp_html(stream, "<code>{t}(", call->name);
+    json_object_foreach (arguments, name, value) {
+        rp_html(stream, "{t}{t}", separator, name);
+        separator = ", ";
+    }
+    fputs(")</code> ", stream);
+    json_decref(arguments);
+}
+
+/* Finishes a <dt> that the caller has begun. */
+static riposte_status put_turn(rp_pool *pool, const page *out, const char *speaker,
+                               const riposte_turn *turn, riposte_error *error) {
+    size_t length = strnlen(turn->text, MOST_SHOWN_BYTES);
+    while ((turn->text[length] & 0xc0) == 0x80) length--;
+    const char *text =
+        rp_pool_format(pool, "%.*s%s", (int)length, turn->text, turn->text[length] ? "…" : "");
+    RP_NEED(text);
+    rp_html(out->stream, "{t}</dt><dd dir='auto'>", speaker);
+    for (size_t c = 0; c < turn->call_count; c++) put_call(out->stream, &turn->calls[c]);
+    if (!turn->call_count)
+        rp_html(out->stream, "{t}", turn->role == RIPOSTE_TOOL ? "(a result)" : text);
+    return RIPOSTE_OK;
+}
+
+static riposte_status put_answer(const page *out, size_t asked, size_t system,
+                                 riposte_error *error) {
+    RP_SCOPED_POOL(scratch);
+    const rp_outcome *outcome = rp_outcome_of(out->job, asked, system);
+    riposte_dialog masked;
+    RP_TRY(rp_mask_with_reply(&scratch, out->privacy, rp_asked_dialog(out->job, asked),
+                              outcome->reply.text, SIZE_MAX, &masked, error));
+    riposte_turn turn = {RIPOSTE_AGENT, masked.turns[masked.turn_count - 1].text,
+                         outcome->reply.call, outcome->reply.call != NULL};
+    rp_html(out->stream, "<dt><i class='c{n}'></i>", system % RP_CHART_COLOURS);
+    RP_TRY(put_turn(&scratch, out, out->names[system], &turn, error));
+    rp_html(out->stream, "<small>confidence {2}{t}", outcome->reply.confidence,
+            outcome->handoff ? ", handed off" : "");
+    if (!isnan(outcome->cider)) rp_html(out->stream, ", CIDEr {2}", outcome->cider);
+    else fputs(outcome->right ? ", right" : ", wrong", out->stream);
+    fputs("</small></dd>\n", out->stream);
+    return RIPOSTE_OK;
+}
+
+static riposte_status put_example(const page *out, size_t asked, riposte_error *error) {
+    static const char *const speakers[] = {"Customer", "Agent", "Tool"};
+    RP_SCOPED_POOL(scratch);
+    riposte_dialog dialog = rp_asked_dialog(out->job, asked), masked;
+    size_t last = dialog.turn_count - 1;
+    RP_TRY(rp_privacy_mask(out->privacy, &scratch, &dialog, &masked, error));
+    rp_html(out->stream, "<article><h3>Dialog {n}, turn {n}</h3><dl>\n",
+            out->job->asked.items[asked].dialog + 1, last + 1);
+    for (size_t t = last - RP_MIN(last, (size_t)EARLIER_TURNS); t <= last; t++) {
+        riposte_turn turn = dialog.turns[t];
+        turn.text = masked.turns[t].text;
+        fputs("<dt>", out->stream);
+        RP_TRY(
+            put_turn(&scratch, out, t == last ? "True reply" : speakers[turn.role], &turn, error));
+        fputs("</dd>\n", out->stream);
+    }
+    for (size_t s = 0; s < out->job->system_count; s++) RP_TRY(put_answer(out, asked, s, error));
+    fputs("</dl></article>\n", out->stream);
+    return RIPOSTE_OK;
+}
+
+/* Higher for an answer that is better, or that is as good and more confident; and lower for a
+ * confident miss. NAN for an answer that was not judged. */
+static double merit(const rp_evaluation *job, size_t asked) {
+    const double typical_cider = 0.1;
+    const rp_outcome *outcome = rp_outcome_of(job, asked, job->system_count - 1);
+    double weight = 0.01 + outcome->reply.confidence;
+    if (job->scripted || rp_true_turn(job, asked)->call_count || outcome->reply.call)
+        return outcome->right ? weight : -weight;
+    if (job->has_calls) return NAN;
+    return outcome->cider >= typical_cider ? outcome->cider
+                                           : weight * (outcome->cider - typical_cider);
+}
+
+/* The best for a `sign` of 1, and the worst for -1. One true reply is shown once. */
+static riposte_status put_examples(const page *out, const char *heading, float sign,
+                                   riposte_error *error) {
+    RP_SCOPED_POOL(pool);
+    RP_ARRAY(rp_scored) order = {0};
+    for (uint32_t i = 0; i < out->job->asked.count; i++) {
+        float score = sign * (float)merit(out->job, i);
+        if (score > 0) RP_PUSH(&pool, order, (rp_scored){score, i});
+    }
+    if (!order.count) return RIPOSTE_OK;
+    rp_sort_scored(order.items, order.count);
+    rp_html(out->stream,
+            "<h2>{t}</h2>\n<p>Of {t}. Customers' details are masked, and calls are shown "
+            "without their values.</p>\n<div class='cards'>\n",
+            heading, out->names[out->job->system_count - 1]);
+    rp_lexicon shown = {0};
+    for (size_t i = 0; i < order.count && shown.texts.count < EXAMPLES; i++) {
+        const riposte_turn *truth = rp_true_turn(out->job, order.items[i].index);
+        const char *text = truth->call_count ? truth->calls->arguments : truth->text;
+        uint32_t number, before = (uint32_t)shown.texts.count;
+        RP_TRY(rp_lexicon_add(&pool, &shown, text, strlen(text), &number, error));
+        if (number == before) RP_TRY(put_example(out, order.items[i].index, error));
+    }
+    fputs("</div>\n", out->stream);
+    return RIPOSTE_OK;
+}
+
+riposte_status rp_write_examples(const rp_evaluation *job, const char *const *names, FILE *stream,
+                                 riposte_error *error) {
+    RP_SCOPED_POOL(pool);
+    page out = {job, names, NULL, stream};
+    RP_TRY(find_privacy(&pool, &out, error));
+    RP_TRY(put_examples(&out, "Best examples", 1, error));
+    return put_examples(&out, "Worst examples: confident, and far from the true reply", -1, error);
+}
