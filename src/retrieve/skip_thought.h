@@ -1,6 +1,7 @@
 /*
- * A skip-thought encoder (Kiros et al., 2015) for the user's own logs: an LSTM reads a turn, and two
- * decoders must write the turns before and after it from what it kept. Only the encoder is stored.
+ * A skip-thought encoder (Kiros et al., 2015) for the user's own logs: an LSTM reads a turn, and
+ * two decoders must write the turns before and after it from what it kept. Only the encoder is
+ * stored.
  */
 #ifndef RP_RETRIEVE_SKIP_THOUGHT_H
 #define RP_RETRIEVE_SKIP_THOUGHT_H
