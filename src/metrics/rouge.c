@@ -2,30 +2,50 @@
 
 #include <string.h>
 
-/* nlg-eval splits at each single space here, so doubled spaces and empty lines make empty words. */
-static riposte_status split_at_each_space(rp_pool *pool, const char *text, rp_spans *words,
+/* Whether the text is plain words with single spaces between them. */
+static bool is_regular(const char *text) {
+    char before = ' ';
+    for (; (signed char)*text >= ' ' && (*text != ' ' || before != ' '); text++) before = *text;
+    return !*text && before != ' ';
+}
+
+/* nlg-eval splits at each single space here, so doubled spaces and empty lines make empty words.
+ * Words that `known` lacks are numbered after its own. */
+static riposte_status split_at_each_space(rp_pool *pool, const char *text, const rp_lexicon *known,
+                                          rp_lexicon *others, rp_sentence *sentence,
                                           riposte_error *error) {
+    RP_ARRAY(uint32_t) ids = {0};
     rp_span line = rp_trim(text);
     for (size_t start = 0, at = 0; at <= line.length; at++) {
         if (at < line.length && line.text[at] != ' ') continue;
-        RP_PUSH(pool, *words, (rp_span){line.text + start, at - start});
+        uint32_t id = rp_lexicon_find(known, line.text + start, at - start);
+        if (id == RP_ABSENT) {
+            RP_TRY(rp_lexicon_add(pool, others, line.text + start, at - start, &id, error));
+            id += (uint32_t)known->texts.count;
+        }
+        RP_PUSH(pool, ids, id);
         start = at + 1;
     }
+    *sentence = (rp_sentence){ids.items, ids.count};
     return RIPOSTE_OK;
 }
 
-/* Whether that gives the same words as `corpus`: each text is its words with single spaces. */
-static bool splits_alike(riposte_texts texts, const rp_corpus *corpus) {
+static riposte_status split_again(rp_pool *pool, const rp_comparison *comparison,
+                                  const rp_corpus *corpus, rp_sentences *all, size_t *word_count,
+                                  riposte_error *error) {
+    riposte_texts texts;
+    rp_sentence *sentences;
+    rp_lexicon others = {0};
+    RP_TRY(rp_comparison_texts(pool, comparison, &texts, error));
+    RP_NEW(pool, sentences, texts.count);
     for (size_t t = 0; t < texts.count; t++) {
-        const char *text = texts.items[t];
-        size_t spaces = 0, length = strlen(text);
-        for (size_t i = 0; i < length; i++) spaces += text[i] == ' ';
-        rp_sentence words = corpus->all.items[t];
-        for (size_t w = 0; w < words.count; w++)
-            length -= strlen(corpus->words.texts.items[words.ids[w]]);
-        if (length != spaces || spaces + 1 != words.count || *text == ' ') return false;
+        sentences[t] = corpus->all.items[t];
+        if (!is_regular(texts.items[t]))
+            RP_TRY(split_at_each_space(pool, texts.items[t], &corpus->words, &others, &sentences[t], error));
     }
-    return true;
+    *all = (rp_sentences){sentences, texts.count};
+    *word_count = corpus->words.texts.count + others.texts.count;
+    return RIPOSTE_OK;
 }
 
 /* The longest common subsequence, 64 words of the reply at a time (Crochemore and others, 2001).
@@ -65,21 +85,20 @@ static double rouge(rp_sentence reply, rp_sentences references, uint64_t *places
 riposte_status rp_add_rouge(const rp_comparison *comparison, const rp_corpus *corpus,
                             rp_results *results, riposte_error *error) {
     RP_SCOPED_POOL(pool);
-    riposte_texts texts;
-    rp_corpus words = *corpus;
-    RP_TRY(rp_comparison_texts(&pool, comparison, &texts, error));
-    if (!splits_alike(texts, corpus))
-        RP_TRY(rp_corpus_make(&pool, comparison, split_at_each_space, &words, error));
+    size_t items = corpus->item_count, word_count;
+    rp_sentences all;
     uint64_t *places;
     bool *carries;
     rp_tally tally;
-    RP_NEW(&pool, places, words.words.texts.count);
-    RP_NEW(&pool, carries, rp_longest(words.all));
-    RP_TRY(rp_tally_create(&pool, results, words.item_count, 1, &tally, error));
-    for (size_t i = 0; i < words.item_count; i++)
-        for (size_t s = 0; s < words.system_count; s++)
-            *rp_tally_row(&tally, i, s) =
-                rouge(rp_corpus_replies(&words, s).items[i], words.references[i], places, carries);
-    return rp_results_add_tally(results, &tally, &(rp_formula){"ROUGE_L", rp_column_mean}, 1,
-                                error);
+    RP_TRY(split_again(&pool, comparison, corpus, &all, &word_count, error));
+    RP_NEW(&pool, places, word_count);
+    RP_NEW(&pool, carries, rp_longest(all));
+    RP_TRY(rp_tally_create(&pool, results, items, 1, &tally, error));
+    for (size_t i = 0; i < items; i++) {
+        rp_sentences references = corpus->references[i];
+        references.items = all.items + (references.items - corpus->all.items);
+        for (size_t s = 0; s < corpus->system_count; s++)
+            *rp_tally_row(&tally, i, s) = rouge(all.items[s * items + i], references, places, carries);
+    }
+    return rp_results_add_tally(results, &tally, &(rp_formula){"ROUGE_L", rp_column_mean}, 1, error);
 }
