@@ -198,7 +198,7 @@ static riposte_status collect(const searcher *s, rp_pool *pool, rp_found *found,
     const node *tree = s->tree.items;
     for (int c = 0; c < s->context_count; c++) {
         const rp_best *ended = &s->ended[c];
-        if (!(s->search->temperature > 0)) rp_sort_scored(ended->items, ended->count);
+        rp_sort_scored(ended->items, ended->count);
         for (size_t i = 0; i < ended->limit; i++, found++) {
             found->score = -INFINITY;
             if (i >= ended->count) continue;

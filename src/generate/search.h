@@ -23,7 +23,7 @@ typedef struct {
     float score;           /* with the bonus for each word and the end; -INFINITY: no reply */
 } rp_found;
 
-/* Gives `count` results for each context, in `pool`: a beam's best first, samples in any order. */
+/* Gives `count` results for each context, best first, in `pool`. */
 riposte_status rp_search_replies(rp_pool *pool, const rp_seq2seq *model, rp_compute *compute,
                                  const rp_search *search, const rp_phrase *contexts, size_t count,
                                  rp_found **found, riposte_error *error);
