@@ -75,10 +75,8 @@ riposte_status rp_order_by_confidence(rp_pool *pool, const rp_evaluation *job, s
                                       const double *values, rp_scored **order, size_t *count,
                                       riposte_error *error);
 
-/* The true turn replaced by `text`, and at most `most_turns` in all, masked. */
-riposte_status rp_mask_with_reply(rp_pool *pool, const rp_privacy *privacy, riposte_dialog dialog,
-                                  const char *text, size_t most_turns, riposte_dialog *masked,
-                                  riposte_error *error);
+/* The last `most_turns` of the asked dialog, with `text` in place of the true turn's. */
+riposte_status rp_dialog_with_reply(rp_pool *pool, const rp_evaluation *job, size_t asked, const char *text, size_t most_turns, riposte_dialog *dialog, riposte_error *error);
 
 riposte_status rp_evaluate_ranking(rp_evaluation *job, riposte_error *error);
 riposte_status rp_evaluate_task(rp_evaluation *job, riposte_error *error);

@@ -6,24 +6,24 @@
 
 enum { TURNS_MASKED_WITH_A_REPLY = 24 };
 
-riposte_status rp_mask_with_reply(rp_pool *pool, const rp_privacy *privacy, riposte_dialog dialog,
-                                  const char *text, size_t most_turns, riposte_dialog *masked,
-                                  riposte_error *error) {
-    size_t count = RP_MIN(dialog.turn_count, most_turns);
+riposte_status rp_dialog_with_reply(rp_pool *pool, const rp_evaluation *job, size_t asked, const char *text, size_t most_turns, riposte_dialog *dialog, riposte_error *error) {
+    riposte_dialog whole = rp_asked_dialog(job, asked);
+    size_t count = RP_MIN(whole.turn_count, most_turns);
     riposte_turn *turns;
     RP_NEW(pool, turns, count);
-    memcpy(turns, dialog.turns + dialog.turn_count - count, count * sizeof *turns);
+    memcpy(turns, whole.turns + whole.turn_count - count, count * sizeof *turns);
     turns[count - 1].text = text;
-    return rp_privacy_mask(privacy, pool, &(riposte_dialog){turns, count}, masked, error);
+    *dialog = (riposte_dialog){turns, count};
+    return RIPOSTE_OK;
 }
 
 static riposte_status mask(rp_pool *pool, const rp_evaluation *job, size_t asked, const char **text,
                            riposte_error *error) {
     RP_SCOPED_POOL(scratch);
-    riposte_dialog masked;
+    riposte_dialog dialog, masked;
     if (!job->models[0]->privacy) return RIPOSTE_OK;
-    RP_TRY(rp_mask_with_reply(&scratch, job->models[0]->privacy, rp_asked_dialog(job, asked), *text,
-                              TURNS_MASKED_WITH_A_REPLY, &masked, error));
+    RP_TRY(rp_dialog_with_reply(&scratch, job, asked, *text, TURNS_MASKED_WITH_A_REPLY, &dialog, error));
+    RP_TRY(rp_privacy_mask_context(job->models[0]->privacy, &scratch, &dialog, &masked, error));
     RP_NEED(*text = rp_pool_string(pool, masked.turns[masked.turn_count - 1].text));
     return RIPOSTE_OK;
 }
