@@ -49,6 +49,12 @@ rp_glyph rp_next_glyph(rp_layout *layout, const rp_token *token, rp_span lower) 
     return glyph;
 }
 
+void rp_close_glyphs(rp_glyph *glyphs, size_t count) {
+    uint64_t row = 0;
+    for (size_t i = 0; i < count; i++) row = rp_hash_mix(row + glyphs[i].word);
+    for (size_t i = 0; i < count; i++) glyphs[i].row = (uint32_t)(row + i);
+}
+
 uint8_t rp_layout_default(rp_layout_question question, const rp_glyph *glyph) {
     if (question == RP_ASK_CAPITALS) return glyph->opens ? RP_WRITE_OPENING : RP_WRITE_USUAL;
     return !(glyph->clings & CLINGS_LEFT) && !(glyph[-1].clings & CLINGS_RIGHT) &&
@@ -80,7 +86,8 @@ static uint64_t capitals_context(int level, const rp_glyph *glyph) {
 uint64_t rp_layout_context(rp_layout_question question, int level, const rp_glyph *glyph) {
     uint64_t context =
         question == RP_ASK_SPACE ? space_context(level, glyph) : capitals_context(level, glyph);
-    if (level == RP_LAYOUT_LEVELS - 1)
+    if (level == RP_LAYOUT_WHOLE_ROW) context = pair(glyph->row, glyph->word);
+    if (level == RP_LAYOUT_SURROUNDINGS)
         context = rp_hash_mix(context) + pair(glyph[-2].word, glyph[1].word);
     return context + (uint64_t)(level * RP_QUESTION_COUNT + question) * 0x9e3779b97f4a7c15U;
 }

@@ -15,6 +15,7 @@ riposte_status rp_layout_word(rp_pool *pool, const rp_token *token, rp_span *wor
 /* A token in its place. A row has two zeroed glyphs before it and one after. */
 typedef struct {
     uint32_t word;  /* a hash of the lower-case token */
+    uint32_t row;   /* a hash of all the row's tokens and this one's place */
     uint16_t shape; /* its kind; for a mark, which one */
     bool opens;     /* it starts a sentence */
     uint8_t clings; /* to which neighbours, unless the team writes otherwise */
@@ -29,6 +30,9 @@ typedef struct {
 
 rp_glyph rp_next_glyph(rp_layout *layout, const rp_token *token, rp_span lower);
 
+/* Sets `row`, once all the glyphs are there. */
+void rp_close_glyphs(rp_glyph *glyphs, size_t count);
+
 typedef enum { RP_ASK_SPACE, RP_ASK_CAPITALS, RP_QUESTION_COUNT } rp_layout_question;
 
 typedef enum {
@@ -40,7 +44,8 @@ typedef enum {
     RP_WRITING_COUNT
 } rp_writing;
 
-enum { RP_LAYOUT_LEVELS = 5 };
+/* The last two look at the tokens all around, and at the very reply. */
+enum { RP_LAYOUT_SURROUNDINGS = 4, RP_LAYOUT_WHOLE_ROW, RP_LAYOUT_LEVELS };
 
 /* The answer without any rule: whether a space comes first, or an rp_writing. */
 uint8_t rp_layout_default(rp_layout_question question, const rp_glyph *glyph);

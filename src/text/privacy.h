@@ -14,6 +14,17 @@ typedef struct rp_privacy rp_privacy;
 /* Learns what is shared widely enough to stay. What it writes holds nothing private. */
 riposte_status rp_privacy_learn(const riposte_dialog *dialogs, size_t count, const rp_section *out,
                                 riposte_error *error);
+
+typedef struct {
+    const rp_privacy *earlier; /* of a model that goes on learning, or NULL */
+    const char *const *kept;   /* the team's own terms, links and numbers, however rare */
+    size_t kept_count;
+} rp_privacy_options;
+
+riposte_status rp_privacy_learn_with(const riposte_dialog *dialogs, size_t count,
+                                     const rp_privacy_options *options, const rp_section *out,
+                                     riposte_error *error);
+
 riposte_status rp_privacy_load(const rp_section *in, const rp_privacy **privacy,
                                riposte_error *error);
 

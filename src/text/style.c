@@ -1,5 +1,6 @@
 #include "text/style.h"
 
+#include "base/span.h"
 #include "text/layout.h"
 #include "text/letters.h"
 
@@ -61,17 +62,13 @@ static uint8_t answer(const rp_style *style, rp_layout_question question, const 
     return outcome;
 }
 
-static rp_span span_of(const char *text) {
-    return (rp_span){text, strlen(text)};
-}
-
 static riposte_status write_token(const rp_style *style, rp_pool *pool, const rp_token *token,
                                   const rp_glyph *glyph, rp_buffer *text, riposte_error *error) {
     if (text->count && answer(style, RP_ASK_SPACE, glyph))
         RP_TRY(rp_buffer_append(pool, text, " ", 1, error));
-    rp_span lower = span_of(token->text);
+    rp_span lower = rp_span_of(token->text);
     uint32_t word = rp_lexicon_find(&style->words, lower.text, lower.length);
-    rp_span usual = word == RP_ABSENT ? lower : span_of(style->spellings[word]);
+    rp_span usual = word == RP_ABSENT ? lower : rp_span_of(style->spellings[word]);
     rp_writing writing =
         rp_has_one_spelling(token) ? RP_WRITE_USUAL : answer(style, RP_ASK_CAPITALS, glyph);
     return rp_append_written(pool, text, lower, usual, writing, error);
@@ -89,9 +86,10 @@ static riposte_status write_in_style(const rp_style *style, rp_pool *pool, const
     for (size_t i = 0; i < count; i++) {
         if (!*words[i]) continue;
         tokens[kept] = rp_first_token(strcmp(words[i], RP_LINE_BREAK_TOKEN) ? words[i] : "\n");
-        glyphs[kept] = rp_next_glyph(&layout, &tokens[kept], span_of(words[i]));
+        glyphs[kept] = rp_next_glyph(&layout, &tokens[kept], rp_span_of(words[i]));
         kept++;
     }
+    rp_close_glyphs(glyphs, kept);
     for (size_t i = 0; i < kept; i++)
         RP_TRY(write_token(style, pool, &tokens[i], &glyphs[i], text, error));
     return RIPOSTE_OK;

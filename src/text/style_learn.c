@@ -1,5 +1,6 @@
 /* Learning how a team writes: each word's usual spelling, then the rules for spaces and capitals.
  */
+#include "base/span.h"
 #include "text/layout.h"
 #include "text/letters.h"
 #include "text/style.h"
@@ -64,6 +65,7 @@ static riposte_status add_row(writing_sample *sample, const rp_tokens *tokens,
         RP_PUSH(sample->pool, sample->spelled, number);
         RP_PUSH(sample->pool, sample->spacing, i ? 1U << token->spaced : 0);
     }
+    rp_close_glyphs(sample->glyphs.items + sample->glyphs.count - tokens->count, tokens->count);
     return add_margin(sample, error);
 }
 
@@ -151,8 +153,8 @@ static riposte_status learn_answers(const writing_sample *sample, rp_layout_ques
         chosen[i] = rp_layout_default(question, ask.glyphs + i);
     }
     for (; ask.level < RP_LAYOUT_LEVELS; ask.level++) {
-        /* One slip of the keys makes a rule only for its very surroundings. */
-        uint32_t least_gain = ask.level == RP_LAYOUT_LEVELS - 1 ? 1 : 2;
+        /* One slip of the keys makes a rule only for that very reply. */
+        uint32_t least_gain = ask.level == RP_LAYOUT_WHOLE_ROW ? 1 : 2;
         rp_rule_level level = {context_of, &ask, count, right, chosen, least_gain};
         RP_TRY(rp_rules_learn_level(sample->pool, rules, &level, error));
     }

@@ -1,0 +1,48 @@
+/* Counting how each word and value is used. Counts are of conversations, never of occurrences. */
+#ifndef RP_TEXT_PRIVACY_EVIDENCE_H
+#define RP_TEXT_PRIVACY_EVIDENCE_H
+
+#include "text/privacy/reading.h"
+
+enum { RP_MOST_CUSTOMERS_COUNTED = 6 };
+
+/* An open use is one in a conversation where the word is never taken for a name. */
+typedef enum {
+    RP_SEEN_AS_NAME,
+    RP_SEEN_HINTED,
+    RP_SEEN_OPEN,
+    RP_SEEN_LOWER,       /* open, without a capital */
+    RP_SEEN_PROPER,      /* open, with a name's capital */
+    RP_SEEN_AGENT_LOWER, /* open, by an agent, without a capital or as an acronym */
+    RP_SEEN_AGENT_AMID,  /* open, by an agent, where nobody is addressed */
+    RP_SEEN_AGENT_FIRST,
+    RP_SEEN_CUSTOMER_FIRST,
+    RP_SEEN_ECHOED,
+    RP_SIGHTING_KINDS
+} rp_sighting;
+
+typedef struct {
+    uint32_t seen[RP_SIGHTING_KINDS];
+    uint32_t uses, agent_uses, clause_ends;        /* occurrences */
+    uint32_t customers[RP_MOST_CUSTOMERS_COUNTED]; /* the first few who vouch for it */
+    uint8_t customer_count, value;
+    bool is_tag, is_code; /* a hashtag; a short code such as a model's */
+    uint16_t sightings;   /* in the conversation being read, a bit for each */
+} rp_usage;
+
+typedef struct {
+    rp_lexicon keys;
+    RP_ARRAY(rp_usage) usages;         /* by the number of the key */
+    size_t openings, capital_openings; /* of agents' sentences */
+    size_t replies, unstopped_replies;
+} rp_evidence;
+
+/* Adds to `book` the words that this team's greetings have before a name. */
+riposte_status rp_learn_greetings(rp_pool *pool, rp_privacy *book, const riposte_dialog *dialogs,
+                                  size_t count, riposte_error *error);
+
+riposte_status rp_gather_evidence(rp_pool *pool, const rp_privacy *book,
+                                  const riposte_dialog *dialogs, size_t count,
+                                  rp_evidence *evidence, riposte_error *error);
+
+#endif

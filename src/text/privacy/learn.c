@@ -1,0 +1,167 @@
+/* Deciding from the evidence what may stay. */
+#include "text/privacy/evidence.h"
+
+#include <math.h>
+
+/* The most that hiding rare ordinary words may cost, as a share of all words. */
+#define MOST_HIDDEN_SHARE 0.05
+#define MOST_HIDDEN_ECHO_SHARE 0.005
+
+enum { LEAST_USES_TO_TELL = 40, LEAST_DIALOGS_TO_TELL_ECHOES = 500 };
+
+/* How many customers must share a thing for it to stay. */
+typedef struct {
+    uint32_t detail; /* a value or a proper name */
+    uint32_t word, echoed_word;
+    bool writes_capitals;
+    size_t dialogs;
+} thresholds;
+
+static bool is_agents_own(const rp_usage *usage) {
+    return usage->seen[RP_SEEN_AGENT_FIRST] && usage->seen[RP_SEEN_AGENT_LOWER];
+}
+
+/* In few logs most words are rare, and rarity says nothing. */
+static uint32_t affordable_threshold(const rp_evidence *evidence, uint32_t most, bool only_echoed,
+                                     double share) {
+    double all = 0, hidden[RP_MOST_CUSTOMERS_COUNTED + 1] = {0};
+    for (size_t i = 0; i < evidence->usages.count; i++) {
+        const rp_usage *usage = &evidence->usages.items[i];
+        if (usage->value || !usage->customer_count) continue;
+        all += usage->uses;
+        bool ordinary = usage->seen[RP_SEEN_LOWER] || !usage->seen[RP_SEEN_PROPER];
+        if (!ordinary || usage->is_tag || is_agents_own(usage)) continue;
+        if (!only_echoed) hidden[usage->customer_count] += usage->uses;
+        else hidden[usage->customer_count] += usage->seen[RP_SEEN_ECHOED];
+    }
+    uint32_t threshold = 1;
+    for (double sum = hidden[1]; threshold < most && sum <= share * all;)
+        sum += hidden[++threshold];
+    return threshold;
+}
+
+static thresholds choose_thresholds(const rp_evidence *evidence, size_t dialogs) {
+    long digits = lround(log10((double)dialogs + 1));
+    thresholds least = {.detail = (uint32_t)RP_MIN(RP_MAX(digits, 2), RP_MOST_CUSTOMERS_COUNTED),
+                        .writes_capitals = evidence->capital_openings * 10 > evidence->openings * 8,
+                        .dialogs = dialogs};
+    least.word = affordable_threshold(evidence, least.detail, false, MOST_HIDDEN_SHARE);
+    least.echoed_word = RP_MAX(
+        least.word, affordable_threshold(evidence, least.detail, true, MOST_HIDDEN_ECHO_SHARE));
+    return least;
+}
+
+static uint8_t echo_standing(const rp_usage *usage) {
+    return usage->seen[RP_SEEN_ECHOED] > 2 * usage->seen[RP_SEEN_AGENT_FIRST] ? RP_ONLY_ECHOED : 0;
+}
+
+static uint8_t standing_of_value(const rp_usage *usage, const thresholds *least) {
+    const uint32_t *seen = usage->seen;
+    if (usage->value == RP_VALUE_CARD) return 0;
+    bool is_the_firm = usage->value == RP_VALUE_HANDLE && seen[RP_SEEN_CUSTOMER_FIRST] >= 20 &&
+                       seen[RP_SEEN_CUSTOMER_FIRST] * (size_t)5 >= least->dialogs;
+    if (is_the_firm) return RP_STAYS;
+    if (usage->customer_count < least->detail) return 0;
+    if (usage->is_code) return RP_STAYS | echo_standing(usage);
+    return seen[RP_SEEN_AGENT_FIRST] * 4 >= seen[RP_SEEN_ECHOED] ? RP_STAYS : 0;
+}
+
+static bool is_name(const rp_usage *usage) {
+    const uint32_t *seen = usage->seen;
+    size_t votes = seen[RP_SEEN_AS_NAME] + (seen[RP_SEEN_LOWER] ? 0 : seen[RP_SEEN_HINTED]);
+    return votes && votes * 3 >= seen[RP_SEEN_AGENT_AMID] && votes * 10 >= seen[RP_SEEN_OPEN];
+}
+
+/* Whether a name is a common word as well. */
+static bool is_also_word(const rp_usage *usage, const thresholds *least) {
+    const uint32_t *seen = usage->seen;
+    if (seen[RP_SEEN_LOWER] >= 2 * seen[RP_SEEN_AS_NAME] + least->detail) return true;
+    if (least->writes_capitals)
+        return seen[RP_SEEN_AGENT_LOWER] * 20 > seen[RP_SEEN_AS_NAME] + 20 * (least->word > 1);
+    return seen[RP_SEEN_AGENT_AMID] * 2 > seen[RP_SEEN_AS_NAME];
+}
+
+static uint8_t place_in_clause(const rp_usage *usage) {
+    if (usage->clause_ends * 8 > usage->agent_uses) return RP_ENDS_CLAUSES;
+    bool never =
+        usage->agent_uses >= LEAST_USES_TO_TELL && usage->clause_ends * 40 < usage->agent_uses;
+    return never ? RP_ENDS_NOTHING : 0;
+}
+
+static uint8_t standing_of_word(const rp_usage *usage, uint32_t cues, const thresholds *least) {
+    const uint32_t *seen = usage->seen;
+    if (cues & RP_CUE_NOT_NAME) return RP_STAYS | RP_STAYS_CAPITALISED | place_in_clause(usage);
+    if (is_name(usage)) return is_also_word(usage, least) ? RP_STAYS | RP_ALSO_NAME : 0;
+    bool proper = usage->is_tag || (seen[RP_SEEN_PROPER] && !seen[RP_SEEN_LOWER]);
+    uint32_t needed = proper                 ? least->detail
+                      : is_agents_own(usage) ? 1
+                      : seen[RP_SEEN_ECHOED] ? least->echoed_word
+                                             : least->word;
+    if (usage->customer_count < needed) return 0;
+    uint8_t standing = RP_STAYS | place_in_clause(usage);
+    if (usage->customer_count >= least->detail || seen[RP_SEEN_AGENT_LOWER])
+        standing |= RP_STAYS_CAPITALISED;
+    if (seen[RP_SEEN_AS_NAME] * 4 > seen[RP_SEEN_PROPER] && seen[RP_SEEN_LOWER])
+        standing |= RP_ALSO_NAME;
+    bool particular = seen[RP_SEEN_LOWER] * 4 < seen[RP_SEEN_OPEN] &&
+                      seen[RP_SEEN_OPEN] * (size_t)50 < least->dialogs;
+    if (particular && least->dialogs >= LEAST_DIALOGS_TO_TELL_ECHOES)
+        standing |= echo_standing(usage);
+    return standing;
+}
+
+static riposte_status add_kept(rp_pool *pool, rp_privacy *book, const char *text,
+                               riposte_error *error) {
+    rp_reading row;
+    RP_TRY(rp_read_turn(book, pool, &(riposte_turn){RIPOSTE_USER, text}, &row, error));
+    rp_entry entry = {.standing = RP_STAYS | RP_STAYS_CAPITALISED | RP_KEPT};
+    for (size_t i = 0; i < row.count; i++)
+        RP_TRY(rp_wordbook_add(pool, book, row.items[i].key, entry, error));
+    return RIPOSTE_OK;
+}
+
+/* What an earlier model cleared stays cleared, unless the new logs show it to be a name. */
+static riposte_status add_earlier(rp_pool *pool, rp_privacy *book, const rp_privacy *earlier,
+                                  const rp_evidence *evidence, riposte_error *error) {
+    for (size_t i = 0; i < earlier->entries.count; i++) {
+        rp_span key = rp_span_of(earlier->keys.texts.items[i]);
+        rp_entry entry = earlier->entries.items[i];
+        uint32_t number = rp_lexicon_find(&evidence->keys, key.text, key.length);
+        if (number != RP_ABSENT && is_name(&evidence->usages.items[number]))
+            entry.standing |= RP_ALSO_NAME;
+        RP_TRY(rp_wordbook_add(pool, book, key, entry, error));
+    }
+    return RIPOSTE_OK;
+}
+
+riposte_status rp_privacy_learn_with(const riposte_dialog *dialogs, size_t count,
+                                     const rp_privacy_options *options, const rp_section *out,
+                                     riposte_error *error) {
+    RP_SCOPED_POOL(pool);
+    rp_privacy book = {0};
+    rp_evidence evidence = {0};
+    RP_TRY(rp_wordbook_open(&pool, &book, error));
+    for (size_t i = 0; i < options->kept_count; i++)
+        RP_TRY(add_kept(&pool, &book, options->kept[i], error));
+    RP_TRY(rp_learn_greetings(&pool, &book, dialogs, count, error));
+    RP_TRY(rp_gather_evidence(&pool, &book, dialogs, count, &evidence, error));
+    thresholds least = choose_thresholds(&evidence, count);
+    book.writes_capitals = least.writes_capitals;
+    book.writes_stops = (evidence.unstopped_replies + 10) * 25 < evidence.replies;
+    for (size_t i = 0; i < evidence.usages.count; i++) {
+        const rp_usage *usage = &evidence.usages.items[i];
+        rp_span key = rp_span_of(evidence.keys.texts.items[i]);
+        rp_entry entry = rp_wordbook_find(&book, key);
+        if (entry.standing & RP_KEPT) continue;
+        entry.standing = usage->value ? standing_of_value(usage, &least)
+                                      : standing_of_word(usage, entry.cues, &least);
+        if (entry.standing) RP_TRY(rp_wordbook_add(&pool, &book, key, entry, error));
+    }
+    if (options->earlier) RP_TRY(add_earlier(&pool, &book, options->earlier, &evidence, error));
+    return rp_wordbook_save(&book, out, error);
+}
+
+riposte_status rp_privacy_learn(const riposte_dialog *dialogs, size_t count, const rp_section *out,
+                                riposte_error *error) {
+    return rp_privacy_learn_with(dialogs, count, &(rp_privacy_options){0}, out, error);
+}

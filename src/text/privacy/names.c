@@ -1,0 +1,215 @@
+/* The places where names stand: greetings, direct address, titles and introductions. */
+#include "text/privacy/reading.h"
+
+enum { MOST_NAME_WORDS = 3, MOST_HAN_NAME_CHARACTERS = 3, MOST_KANJI_NAME_CHARACTERS = 6 };
+
+static bool may_be_name(const rp_item *item) {
+    return rp_is_word(item) && !(item->cues & RP_CUE_NOT_NAME) && !(item->standing & RP_KEPT);
+}
+
+static bool is_capitalised_name(const rp_item *item) {
+    return may_be_name(item) && rp_has_capital(item);
+}
+
+static void mark(rp_item *first, const rp_item *end, rp_naming naming, rp_bearer bearer) {
+    for (rp_item *item = first; item < end; item++) {
+        if (item->naming < naming) item->naming = naming;
+        if (!item->bearer) item->bearer = bearer;
+    }
+}
+
+/* The word after a title at `item`, or NULL. */
+static rp_item *after_title(rp_item *item) {
+    if (!(item->cues & RP_CUE_TITLE)) return NULL;
+    bool short_title = item->token.length <= 3 && item->key.text[0] == 'm';
+    rp_item *name = item + 1 + (rp_is_mark(item + 1, ".") && item->token.length <= 4);
+    if (!may_be_name(name) || item[-1].value) return NULL;
+    if (rp_has_capital(name)) return rp_has_capital(item) || item->token.length != 4 ? name : NULL;
+    return short_title && !rp_key_is(item, "ms") ? name : NULL;
+}
+
+/* The end of the name that would start at `first`; `first` if there is none. */
+static rp_item *end_of_name(rp_item *first) {
+    rp_item *name = after_title(first);
+    if (!name) name = first;
+    if (!may_be_name(name)) return first;
+    rp_item *end = name + 1;
+    for (int words = 1; words < MOST_NAME_WORDS && rp_has_capital(name); words++) {
+        rp_item *next = end;
+        while (next - end < 2 && next->cues & RP_CUE_NAME_PARTICLE) next++;
+        if (!is_capitalised_name(next)) break;
+        end = next + 1;
+    }
+    return end;
+}
+
+static bool starts_with_surname(const rp_item *item) {
+    const char *second = item->key.text;
+    rp_next_character(&second);
+    rp_span initial = {item->key.text, (size_t)(second - item->key.text)};
+    return item->token.runs_on && rp_is_word(item) && rp_cues_of(initial) & RP_CUE_SURNAME;
+}
+
+/* Dictionaries cut unknown names into pieces: this takes those that fit in so many characters. */
+static rp_item *end_of_running_name(rp_item *first, size_t most_characters) {
+    rp_item *end = first;
+    for (size_t characters = 0; may_be_name(end) && end->token.runs_on; end++) {
+        characters += rp_count_characters(end->key);
+        if (characters > most_characters || (end > first && end->token.spaced)) break;
+    }
+    return end;
+}
+
+/* The word before `item`, across a comma. */
+static const rp_item *word_before(const rp_item *item) {
+    return item - (rp_is_comma(item - 1) ? 2 : 1);
+}
+
+static bool near_opening(const rp_item *item) {
+    return item->opens || item[-1].opens || (rp_is_word(item - 1) && item[-2].opens);
+}
+
+static rp_naming after_greeting(const rp_item *name, const rp_item *end) {
+    bool comma = rp_is_comma(name - 1);
+    if (rp_has_capital(name))
+        return rp_is_pause(end) ? RP_SURELY_NAME : comma ? RP_HINTED_NAME : RP_LIKELY_NAME;
+    if (rp_is_pause(end)) return comma ? RP_LIKELY_NAME : RP_SURELY_NAME;
+    return comma ? RP_UNNAMED : RP_HINTED_NAME;
+}
+
+/* How surely an agent is addressing somebody by the words from `name` to `end`. */
+static rp_naming addressing(const rp_reading *row, const rp_item *name, const rp_item *end) {
+    const rp_item *before = word_before(name);
+    if (before->cues & RP_CUE_GREETING && near_opening(before)) return after_greeting(name, end);
+    bool capitalised = rp_has_capital(name), greeted = before->standing & RP_PRECEDES_NAMES;
+    bool thanked = before->cues & RP_CUE_THANKS ||
+                   (rp_key_is(before, "you") && rp_key_is(before - 1, "thank"));
+    if (!rp_is_pause(end) || rp_is_mark(end, ":"))
+        return capitalised && thanked && rp_key_is(end, "for") ? RP_COULD_BE_NAME : RP_UNNAMED;
+    if (name->capitals == RP_LOWER_CASE && row->has_capitals) return RP_UNNAMED;
+    if ((greeted || (capitalised && thanked)) && near_opening(before)) return RP_LIKELY_NAME;
+    if (name->opens) {
+        if (name->standing & RP_PRECEDES_NAMES || (!capitalised && !rp_is_comma(end)))
+            return RP_UNNAMED;
+        return name == row->items && capitalised && rp_is_comma(end) ? RP_HINTED_NAME
+                                                                     : RP_COULD_BE_NAME;
+    }
+    if (!rp_is_comma(name - 1))
+        return thanked || before->standing & RP_ENDS_CLAUSES ? RP_COULD_BE_NAME : RP_UNNAMED;
+    bool in_list = rp_is_comma(end) && rp_has_capital(before) && !before->opens;
+    if (in_list) return RP_UNNAMED;
+    return capitalised && name->capitals != RP_UPPER_CASE ? RP_LIKELY_NAME : RP_COULD_BE_NAME;
+}
+
+static rp_naming introducing(const rp_item *name, const rp_item *end) {
+    const rp_item *verb = name - 1, *noun = name - 2;
+    bool capitalised = rp_has_capital(name);
+    if (verb->cues & RP_CUE_CALLED) return capitalised ? RP_SURELY_NAME : RP_LIKELY_NAME;
+    if (verb->cues & RP_CUE_IS && noun->cues & RP_CUE_NAME && noun[-1].cues & RP_CUE_MY)
+        return capitalised ? RP_SURELY_NAME : RP_LIKELY_NAME;
+    bool this_is = verb->cues & RP_CUE_IS && (rp_key_is(noun, "this") || rp_key_is(noun, "hier"));
+    if (!this_is && !(verb->cues & RP_CUE_AM && verb[-1].value == RP_NO_VALUE))
+        return name->opens && capitalised && rp_key_is(end, "here") && rp_is_pause(end + 1)
+                   ? RP_HINTED_NAME
+                   : RP_UNNAMED;
+    bool stands_alone = rp_is_pause(end) || rp_list_holds(" and from with at ", end->key);
+    return name->proper && name->capitals == RP_CAPITALISED && stands_alone ? RP_LIKELY_NAME
+                                                                            : RP_UNNAMED;
+}
+
+/* "my password is swordfish", but not "my password is expired" */
+static bool is_secret(const rp_item *item) {
+    const rp_item *noun = item - (item[-1].cues & RP_CUE_IS ? 2 : 1);
+    if (!(noun->cues & RP_CUE_SECRET) || noun == item - 1) return false;
+    return !rp_span_ends(item->key, "ed") && !rp_span_ends(item->key, "ing") &&
+           (rp_is_pause(item + 1) || item[1].cues & RP_CUE_NOT_NAME);
+}
+
+static void mark_name_at(const rp_reading *row, rp_item *name) {
+    rp_item *end = end_of_name(name);
+    if (end == name) return;
+    rp_naming introduced = introducing(name, end);
+    if (introduced) {
+        mark(name, end, introduced, row->by_agent ? RP_THE_AGENT : RP_THE_CUSTOMER);
+        bool surname_follows = !rp_has_capital(name) && may_be_name(end) &&
+                               (rp_is_pause(end + 1) || end[1].cues & RP_CUE_NOT_NAME);
+        if (surname_follows) mark(end, end + 1, RP_HINTED_NAME, name->bearer);
+    }
+    rp_naming addressed = row->by_agent ? addressing(row, name, end) : RP_UNNAMED;
+    if (addressed) mark(name, end, addressed, RP_THE_CUSTOMER);
+    if (after_title(name)) mark(name, end, RP_SURELY_NAME, RP_SOMEBODY);
+    if (name[-1].cues & RP_CUE_IS && name[-2].cues & RP_CUE_NAME && rp_has_capital(name))
+        mark(name, end, RP_LIKELY_NAME, RP_SOMEBODY);
+    if (is_secret(name)) mark(name, name + 1, RP_LIKELY_NAME, RP_A_SECRET);
+}
+
+/* 王先生, 田中様 */
+static void mark_before_title(const rp_reading *row, rp_item *title) {
+    rp_item *first = title - 1;
+    if (!may_be_name(first)) return;
+    bool chinese = rp_list_holds(" 先生 女士 小姐 ", title->key);
+    size_t most = chinese ? MOST_HAN_NAME_CHARACTERS : MOST_KANJI_NAME_CHARACTERS;
+    size_t characters = rp_count_characters(first->key);
+    for (rp_item *at = first - 1; may_be_name(at) && at->token.runs_on; at--) {
+        characters += rp_count_characters(at->key);
+        bool particle = ublock_getCode(rp_first_character(at->key.text)) == UBLOCK_HIRAGANA;
+        if (characters > most || particle) break;
+        if (!chinese || starts_with_surname(at)) first = at;
+    }
+    mark(first, title + 1, RP_SURELY_NAME, row->by_agent ? RP_THE_CUSTOMER : RP_SOMEBODY);
+}
+
+/* 김민수님, and 王先生 where the dictionary knows it whole */
+static bool holds_title(const rp_item *item) {
+    static const char *const titles[] = {"님", "씨", "先生", "女士", "小姐"};
+    for (size_t i = 0; i < RP_COUNT(titles); i++) {
+        const char *title = memmem(item->key.text, item->key.length, titles[i], strlen(titles[i]));
+        if (!title || title == item->key.text) continue;
+        rp_span titled = {item->key.text, (size_t)(title - item->key.text) + strlen(titles[i])};
+        return !(rp_cues_of(titled) & RP_CUE_NOT_NAME);
+    }
+    return false;
+}
+
+static void mark_running_name_at(const rp_reading *row, rp_item *item) {
+    rp_bearer speaker = row->by_agent ? RP_THE_AGENT : RP_THE_CUSTOMER;
+    bool thai = ublock_getCode(rp_first_character(item->key.text)) == UBLOCK_THAI;
+    if (thai) {
+        bool greeted = (item[-1].cues | item[-2].cues | item[-3].cues) & RP_CUE_GREETING;
+        if (row->by_agent && greeted && rp_key_is(item, "คุณ") && may_be_name(item + 1))
+            mark(item, end_of_running_name(item, 14), RP_LIKELY_NAME, RP_THE_CUSTOMER);
+        if (item[-1].cues & RP_CUE_CALLED) mark(item, item + 1, RP_LIKELY_NAME, speaker);
+        return;
+    }
+    bool introduced =
+        item[-1].cues & (RP_CUE_CALLED | RP_CUE_AM) ||
+        (item[-1].cues & RP_CUE_IS && (item[-2].cues & RP_CUE_NAME || rp_key_is(item - 2, "我")));
+    rp_item *end = end_of_running_name(item, MOST_HAN_NAME_CHARACTERS);
+    if (rp_key_is(item + 1, "と") && rp_span_starts(item[2].key, "申"))
+        mark(item, item + 1, RP_SURELY_NAME, speaker);
+    bool set_apart = rp_is_pause(end) || end->cues & RP_CUE_GREETING;
+    bool greeted = (word_before(item)->cues | end[rp_is_comma(end)].cues) & RP_CUE_GREETING;
+    if (introduced && starts_with_surname(item)) mark(item, end, RP_SURELY_NAME, speaker);
+    else if (row->by_agent && greeted && set_apart && starts_with_surname(item))
+        mark(item, end, RP_SURELY_NAME, RP_THE_CUSTOMER);
+}
+
+/* "On behalf of *ABC" */
+static bool is_colleagues_sign(const rp_item *item) {
+    return rp_is_mark(item - 1, "*^") && item[-1].token.spaced && !item->token.spaced &&
+           item->capitals == RP_UPPER_CASE && item->token.length <= 3 && !rp_is_mark(item + 1, "*");
+}
+
+void rp_find_names(rp_reading *row) {
+    for (rp_item *item = row->items; !rp_is_margin(item); item++) {
+        if (!may_be_name(item)) continue;
+        if (is_colleagues_sign(item)) mark(item - 1, item + 1, RP_SURELY_NAME, RP_SOMEBODY);
+        else if (item->cues & RP_CUE_TITLE_AFTER) mark_before_title(row, item);
+        else if (item->capitals == RP_CASELESS && holds_title(item))
+            mark(item, item + 1, RP_SURELY_NAME, row->by_agent ? RP_THE_CUSTOMER : RP_SOMEBODY);
+        else if (item->token.runs_on) mark_running_name_at(row, item);
+        else if (!item->naming) mark_name_at(row, item);
+        if (!row->by_agent && item->key.text == row->signer.text)
+            mark(item, end_of_name(item), RP_LIKELY_NAME, RP_THE_CUSTOMER);
+    }
+}
