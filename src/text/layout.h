@@ -5,6 +5,13 @@
 #include "text/rules.h"
 #include "text/tokens.h"
 
+struct rp_style {
+    bool pretokenized;
+    rp_lexicon words;       /* those not usually written in lower case */
+    const char **spellings; /* by the number of the word */
+    rp_rules rules;
+};
+
 /* The token for a line break, which may hold no white space. */
 #define RP_LINE_BREAK_TOKEN "␤"
 

@@ -4,13 +4,6 @@
 #include "text/layout.h"
 #include "text/letters.h"
 
-struct rp_style {
-    bool pretokenized;
-    rp_lexicon words;       /* those not usually written in lower case */
-    const char **spellings; /* by the number of the word */
-    rp_rules rules;
-};
-
 const rp_style *rp_style_pretokenized(void) {
     static const rp_style style = {.pretokenized = true};
     return &style;

@@ -16,6 +16,13 @@ const rp_style *rp_style_pretokenized(void);
 /* Learns from the agent turns of masked dialogs. */
 riposte_status rp_style_learn(const riposte_dialog *dialogs, size_t count, const rp_section *out,
                               riposte_error *error);
+
+/* For a model that goes on learning: keeps the `earlier` style, and adds the new words' spellings.
+ */
+riposte_status rp_style_learn_with(const riposte_dialog *dialogs, size_t count,
+                                   const rp_style *earlier, const rp_section *out,
+                                   riposte_error *error);
+
 riposte_status rp_style_load(const rp_section *in, const rp_style **style, riposte_error *error);
 
 /* Appends the tokens of a masked text; a placeholder is one token. They point into `text` or

@@ -47,7 +47,7 @@ static riposte_status number_spelling(writing_sample *sample, const rp_token *to
 }
 
 static rp_span text_of(const rp_lexicon *lexicon, uint32_t number) {
-    return (rp_span){lexicon->texts.items[number], strlen(lexicon->texts.items[number])};
+    return rp_span_of(lexicon->texts.items[number]);
 }
 
 static riposte_status add_row(writing_sample *sample, const rp_tokens *tokens,
@@ -86,7 +86,7 @@ static riposte_status read_sample(writing_sample *sample, const riposte_dialog *
 static riposte_status writes_as(rp_pool *pool, rp_span lower, const char *usual, rp_writing writing,
                                 const char *wanted, bool *same, riposte_error *error) {
     rp_buffer text = {0};
-    RP_TRY(rp_append_written(pool, &text, lower, (rp_span){usual, strlen(usual)}, writing, error));
+    RP_TRY(rp_append_written(pool, &text, lower, rp_span_of(usual), writing, error));
     *same = text.items && strcmp(text.items, wanted) == 0;
     return RIPOSTE_OK;
 }
@@ -161,10 +161,17 @@ static riposte_status learn_answers(const writing_sample *sample, rp_layout_ques
     return RIPOSTE_OK;
 }
 
-static riposte_status save_spellings(const writing_sample *sample, const rp_section *out,
-                                     riposte_error *error) {
+static riposte_status save_spellings(const writing_sample *sample, const rp_style *earlier,
+                                     const rp_section *out, riposte_error *error) {
     RP_ARRAY(const char *) words = {0}, spellings = {0};
-    for (size_t i = 0; i < sample->words.texts.count; i++) {
+    for (size_t i = 0; earlier && i < earlier->words.texts.count; i++) {
+        RP_PUSH(sample->pool, words, earlier->words.texts.items[i]);
+        RP_PUSH(sample->pool, spellings, earlier->spellings[i]);
+    }
+    for (uint32_t i = 0; i < sample->words.texts.count; i++) {
+        rp_span word = text_of(&sample->words, i);
+        if (earlier && rp_lexicon_find(&earlier->words, word.text, word.length) != RP_ABSENT)
+            continue;
         if (strcmp(sample->words.texts.items[i], sample->usual[i]) == 0) continue;
         RP_PUSH(sample->pool, words, sample->words.texts.items[i]);
         RP_PUSH(sample->pool, spellings, sample->usual[i]);
@@ -173,16 +180,24 @@ static riposte_status save_spellings(const writing_sample *sample, const rp_sect
     return rp_section_put_strings(out, "spellings", spellings.items, spellings.count, error);
 }
 
-riposte_status rp_style_learn(const riposte_dialog *dialogs, size_t count, const rp_section *out,
-                              riposte_error *error) {
+riposte_status rp_style_learn_with(const riposte_dialog *dialogs, size_t count,
+                                   const rp_style *earlier, const rp_section *out,
+                                   riposte_error *error) {
     RP_SCOPED_POOL(pool);
     writing_sample sample = {.pool = &pool};
     rp_rules rules = {0};
     RP_TRY(read_sample(&sample, dialogs, count, error));
     RP_TRY(choose_usual_spellings(&sample, error));
+    RP_TRY(save_spellings(&sample, earlier, out, error));
+    if (earlier) return rp_rules_save(&earlier->rules, out, error);
     RP_TRY(find_writings(&sample, error));
     for (int question = 0; question < RP_QUESTION_COUNT && sample.spellings.count; question++)
         RP_TRY(learn_answers(&sample, question, &rules, error));
-    RP_TRY(save_spellings(&sample, out, error));
+
     return rp_rules_save(&rules, out, error);
+}
+
+riposte_status rp_style_learn(const riposte_dialog *dialogs, size_t count, const rp_section *out,
+                              riposte_error *error) {
+    return rp_style_learn_with(dialogs, count, NULL, out, error);
 }

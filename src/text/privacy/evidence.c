@@ -12,7 +12,8 @@ typedef struct {
     bool authors_differ;        /* else `author` only says "customer" */
     rp_numbering threads;
     RP_ARRAY(uint64_t) thread_customers;
-    uint64_t greeted; /* a hash of the name that this conversation's customer is called by */
+    uint64_t greeted;  /* a hash of the name that this conversation's customer is called by */
+    uint64_t row_hash; /* of the row being read, once it is needed */
 } gathering;
 
 static riposte_status touch(gathering *work, rp_span key, rp_usage **usage, riposte_error *error) {
@@ -68,8 +69,7 @@ static unsigned sightings_of_word(const rp_reading *row, const rp_item *item) {
     unsigned sightings = SEEN(OPEN);
     bool lower = !rp_has_capital(item);
     if (lower) sightings |= SEEN(LOWER);
-    if (item->proper || (item->opens && item[1].proper && !lower && !item->cues))
-        sightings |= SEEN(PROPER);
+    if (item->proper) sightings |= SEEN(PROPER);
     if (!row->by_agent) return sightings;
     if (lower || (item->capitals != RP_CAPITALISED && !item->proper) ||
         item->cues & RP_CUE_CALENDAR)
@@ -83,14 +83,49 @@ static bool follows_name(const gathering *work, const rp_reading *row, const rp_
     return written_alike && !item->cues && !item->token.runs_on && is_named(work, item - 1);
 }
 
+/* "Priya Raman called" or "Use PayPal": the second word will tell. */
+static bool may_lead_name(const rp_item *item) {
+    return item->opens && item->capitals == RP_CAPITALISED && !item->cues && item[1].proper &&
+           item[1].capitals == RP_CAPITALISED && !(item[1].standing & RP_STAYS_CAPITALISED);
+}
+
+/* Summed over a row, these give a hash from which one word is easily taken out again. */
+static uint64_t hash_in_place(const rp_reading *row, const rp_item *item) {
+    bool varies = item->value || item->naming >= RP_HINTED_NAME;
+    return rp_hash_pair((uint64_t)(item - row->items),
+                        varies ? 0 : rp_hash(item->key.text, item->key.length));
+}
+
+static riposte_status note_slot(gathering *work, const rp_reading *row, const rp_item *item,
+                                rp_usage *usage, riposte_error *error) {
+    rp_evidence *evidence = work->evidence;
+    if (!work->row_hash)
+        for (size_t i = 0; i < row->count; i++)
+            work->row_hash += hash_in_place(row, &row->items[i]);
+    uint32_t number;
+    RP_TRY(rp_numbering_add(work->pool, &evidence->slots, work->row_hash - hash_in_place(row, item),
+                            &number, error));
+    if (number == evidence->slot_words.count) RP_PUSH(work->pool, evidence->slot_words, 0);
+    evidence->slot_words.items[number]++;
+    usage->slot = number + 1;
+    return RIPOSTE_OK;
+}
+
 static riposte_status note_use(gathering *work, const rp_reading *row, const rp_item *item,
                                riposte_error *error) {
     bool surname = rp_is_word(item) && follows_name(work, row, item);
-    rp_usage *usage;
+    rp_usage *usage, *next = NULL;
+    if (may_lead_name(item)) RP_TRY(touch(work, item[1].key, &next, error));
+    uint32_t leads = next ? (uint32_t)(next - work->evidence->usages.items) + 1 : 0;
     RP_TRY(touch(work, item->key, &usage, error));
+    if (leads) usage->leads = leads;
     if (!(usage->sightings & (SEEN(AGENT_FIRST) | SEEN(CUSTOMER_FIRST))))
         usage->sightings |= row->by_agent ? SEEN(AGENT_FIRST) : SEEN(CUSTOMER_FIRST);
-    if (row->by_agent && usage->sightings & SEEN(CUSTOMER_FIRST)) usage->sightings |= SEEN(ECHOED);
+    if (row->by_agent && usage->sightings & SEEN(CUSTOMER_FIRST)) {
+        usage->sightings |= SEEN(ECHOED);
+        if (!usage->slot && !item->value && item->naming < RP_HINTED_NAME)
+            RP_TRY(note_slot(work, row, item, usage, error));
+    }
     usage->uses++;
     usage->agent_uses += row->by_agent;
     usage->clause_ends +=
@@ -111,6 +146,7 @@ static riposte_status note_use(gathering *work, const rp_reading *row, const rp_
 }
 
 static riposte_status note_uses(gathering *work, const rp_reading *row, riposte_error *error) {
+    work->row_hash = 0;
     work->evidence->replies += row->by_agent;
     work->evidence->unstopped_replies +=
         row->by_agent && !row->stops_midway && rp_is_word(row->items + row->count - 1);

@@ -25,6 +25,8 @@ typedef struct {
     uint32_t seen[RP_SIGHTING_KINDS];
     uint32_t uses, agent_uses, clause_ends;        /* occurrences */
     uint32_t customers[RP_MOST_CUSTOMERS_COUNTED]; /* the first few who vouch for it */
+    uint32_t slot;  /* 1 + the number of the slot that an agent first echoed it in, or 0 */
+    uint32_t leads; /* 1 + the number of a proper name that it opened a sentence with, or 0 */
     uint8_t customer_count, value;
     bool is_tag, is_code; /* a hashtag; a short code such as a model's */
     uint16_t sightings;   /* in the conversation being read, a bit for each */
@@ -32,7 +34,10 @@ typedef struct {
 
 typedef struct {
     rp_lexicon keys;
-    RP_ARRAY(rp_usage) usages;         /* by the number of the key */
+    RP_ARRAY(rp_usage) usages; /* by the number of the key */
+    /* A slot is a reply with one word left open. Many words in one slot show a canned reply. */
+    rp_numbering slots;
+    RP_ARRAY(uint32_t) slot_words;
     size_t openings, capital_openings; /* of agents' sentences */
     size_t replies, unstopped_replies;
 } rp_evidence;

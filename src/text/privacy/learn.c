@@ -7,7 +7,10 @@
 #define MOST_HIDDEN_SHARE 0.05
 #define MOST_HIDDEN_ECHO_SHARE 0.005
 
-enum { LEAST_USES_TO_TELL = 40, LEAST_DIALOGS_TO_TELL_ECHOES = 500 };
+/* Until so many words are shared, a rare word is most likely an ordinary one. */
+enum { WORDS_TO_JUDGE_RARITY = 2000, WORDS_TO_JUDGE_ECHOES = 600 };
+
+enum { LEAST_WORDS_IN_SLOT = 3, LEAST_USES_TO_TELL = 40, LEAST_DIALOGS_TO_TELL_ECHOES = 500 };
 
 /* How many customers must share a thing for it to stay. */
 typedef struct {
@@ -15,13 +18,13 @@ typedef struct {
     uint32_t word, echoed_word;
     bool writes_capitals;
     size_t dialogs;
+    const rp_evidence *evidence;
 } thresholds;
 
 static bool is_agents_own(const rp_usage *usage) {
     return usage->seen[RP_SEEN_AGENT_FIRST] && usage->seen[RP_SEEN_AGENT_LOWER];
 }
 
-/* In few logs most words are rare, and rarity says nothing. */
 static uint32_t affordable_threshold(const rp_evidence *evidence, uint32_t most, bool only_echoed,
                                      double share) {
     double all = 0, hidden[RP_MOST_CUSTOMERS_COUNTED + 1] = {0};
@@ -44,10 +47,18 @@ static thresholds choose_thresholds(const rp_evidence *evidence, size_t dialogs)
     long digits = lround(log10((double)dialogs + 1));
     thresholds least = {.detail = (uint32_t)RP_MIN(RP_MAX(digits, 2), RP_MOST_CUSTOMERS_COUNTED),
                         .writes_capitals = evidence->capital_openings * 10 > evidence->openings * 8,
-                        .dialogs = dialogs};
-    least.word = affordable_threshold(evidence, least.detail, false, MOST_HIDDEN_SHARE);
-    least.echoed_word = RP_MAX(
-        least.word, affordable_threshold(evidence, least.detail, true, MOST_HIDDEN_ECHO_SHARE));
+                        .word = 1,
+                        .echoed_word = 1,
+                        .dialogs = dialogs,
+                        .evidence = evidence};
+    size_t shared = 0;
+    for (size_t i = 0; i < evidence->usages.count; i++)
+        shared += !evidence->usages.items[i].value && evidence->usages.items[i].customer_count > 1;
+    if (shared >= WORDS_TO_JUDGE_RARITY)
+        least.word = affordable_threshold(evidence, least.detail, false, MOST_HIDDEN_SHARE);
+    if (shared >= WORDS_TO_JUDGE_ECHOES)
+        least.echoed_word = RP_MAX(
+            least.word, affordable_threshold(evidence, least.detail, true, MOST_HIDDEN_ECHO_SHARE));
     return least;
 }
 
@@ -88,16 +99,24 @@ static uint8_t place_in_clause(const rp_usage *usage) {
     return never ? RP_ENDS_NOTHING : 0;
 }
 
+static uint32_t customers_needed(const rp_usage *usage, const thresholds *least) {
+    const uint32_t *seen = usage->seen;
+    const rp_usage *led = usage->leads ? &least->evidence->usages.items[usage->leads - 1] : NULL;
+    bool leads_name = led && !led->seen[RP_SEEN_LOWER] && led->customer_count < least->detail;
+    bool proper = usage->is_tag || ((seen[RP_SEEN_PROPER] || leads_name) && !seen[RP_SEEN_LOWER]);
+    bool fills_slot = usage->slot &&
+                      least->evidence->slot_words.items[usage->slot - 1] >= LEAST_WORDS_IN_SLOT &&
+                      !seen[RP_SEEN_AGENT_FIRST];
+    if (proper || fills_slot) return least->detail;
+    if (is_agents_own(usage)) return 1;
+    return seen[RP_SEEN_ECHOED] ? least->echoed_word : least->word;
+}
+
 static uint8_t standing_of_word(const rp_usage *usage, uint32_t cues, const thresholds *least) {
     const uint32_t *seen = usage->seen;
     if (cues & RP_CUE_NOT_NAME) return RP_STAYS | RP_STAYS_CAPITALISED | place_in_clause(usage);
     if (is_name(usage)) return is_also_word(usage, least) ? RP_STAYS | RP_ALSO_NAME : 0;
-    bool proper = usage->is_tag || (seen[RP_SEEN_PROPER] && !seen[RP_SEEN_LOWER]);
-    uint32_t needed = proper                 ? least->detail
-                      : is_agents_own(usage) ? 1
-                      : seen[RP_SEEN_ECHOED] ? least->echoed_word
-                                             : least->word;
-    if (usage->customer_count < needed) return 0;
+    if (usage->customer_count < customers_needed(usage, least)) return 0;
     uint8_t standing = RP_STAYS | place_in_clause(usage);
     if (usage->customer_count >= least->detail || seen[RP_SEEN_AGENT_LOWER])
         standing |= RP_STAYS_CAPITALISED;
@@ -120,17 +139,11 @@ static riposte_status add_kept(rp_pool *pool, rp_privacy *book, const char *text
     return RIPOSTE_OK;
 }
 
-/* What an earlier model cleared stays cleared, unless the new logs show it to be a name. */
 static riposte_status add_earlier(rp_pool *pool, rp_privacy *book, const rp_privacy *earlier,
-                                  const rp_evidence *evidence, riposte_error *error) {
-    for (size_t i = 0; i < earlier->entries.count; i++) {
-        rp_span key = rp_span_of(earlier->keys.texts.items[i]);
-        rp_entry entry = earlier->entries.items[i];
-        uint32_t number = rp_lexicon_find(&evidence->keys, key.text, key.length);
-        if (number != RP_ABSENT && is_name(&evidence->usages.items[number]))
-            entry.standing |= RP_ALSO_NAME;
-        RP_TRY(rp_wordbook_add(pool, book, key, entry, error));
-    }
+                                  riposte_error *error) {
+    for (size_t i = 0; i < earlier->entries.count; i++)
+        RP_TRY(rp_wordbook_add(pool, book, rp_span_of(earlier->keys.texts.items[i]),
+                               earlier->entries.items[i], error));
     return RIPOSTE_OK;
 }
 
@@ -143,6 +156,7 @@ riposte_status rp_privacy_learn_with(const riposte_dialog *dialogs, size_t count
     RP_TRY(rp_wordbook_open(&pool, &book, error));
     for (size_t i = 0; i < options->kept_count; i++)
         RP_TRY(add_kept(&pool, &book, options->kept[i], error));
+    if (options->earlier) RP_TRY(add_earlier(&pool, &book, options->earlier, error));
     RP_TRY(rp_learn_greetings(&pool, &book, dialogs, count, error));
     RP_TRY(rp_gather_evidence(&pool, &book, dialogs, count, &evidence, error));
     thresholds least = choose_thresholds(&evidence, count);
@@ -153,11 +167,13 @@ riposte_status rp_privacy_learn_with(const riposte_dialog *dialogs, size_t count
         rp_span key = rp_span_of(evidence.keys.texts.items[i]);
         rp_entry entry = rp_wordbook_find(&book, key);
         if (entry.standing & RP_KEPT) continue;
+        bool cleared_before = entry.standing & RP_STAYS;
         entry.standing = usage->value ? standing_of_value(usage, &least)
                                       : standing_of_word(usage, entry.cues, &least);
+        if (cleared_before && is_name(usage)) entry.standing |= RP_ALSO_NAME;
         if (entry.standing) RP_TRY(rp_wordbook_add(&pool, &book, key, entry, error));
     }
-    if (options->earlier) RP_TRY(add_earlier(&pool, &book, options->earlier, &evidence, error));
+
     return rp_wordbook_save(&book, out, error);
 }
 

@@ -37,7 +37,8 @@ static rp_item *end_of_name(rp_item *first) {
     for (int words = 1; words < MOST_NAME_WORDS && rp_has_capital(name); words++) {
         rp_item *next = end;
         while (next - end < 2 && next->cues & RP_CUE_NAME_PARTICLE) next++;
-        if (!is_capitalised_name(next)) break;
+        bool is_code = next->capitals != name->capitals && next->token.length > 1;
+        if (!is_capitalised_name(next) || is_code) break;
         end = next + 1;
     }
     return end;

@@ -1,0 +1,281 @@
+#include "base/random.h"
+#include "text/sample_logs.h"
+
+typedef struct {
+    const char *dialog, *masked;
+} example;
+
+/* Each dialog is added to the shop's logs, alone and `copies` times. */
+static void check_examples(const example *examples, size_t count, size_t copies) {
+    size_t wrong = 0;
+    for (size_t i = 0; i < count; i++) {
+        sample_logs logs = shop_logs();
+        for (size_t copy = 0; copy < copies; copy++) add_dialog(&logs, "%s", examples[i].dialog);
+        const char *masked = masked_text(privacy_from(&logs, NULL), examples[i].dialog);
+        const char *expected = examples[i].masked ? examples[i].masked : examples[i].dialog;
+        if (strcmp(masked, expected) == 0) continue;
+        print_error("got      %s\nexpected %s\n", masked, expected);
+        wrong++;
+    }
+    assert_int_equal(wrong, 0);
+}
+
+#define CHECK(examples, copies) check_examples(examples, RP_COUNT(examples), copies)
+
+static void details_go_however_often_one_customer_repeats_them(void **state) {
+    (void)state;
+    static const example examples[] = {
+        {"where is order #48213? || Hi Priya, #48213 goes to 9 Elm Rd.",
+         "where is order #⟦reference⟧? || Hi ⟦name⟧, #⟦reference⟧ goes to ⟦other_address⟧."},
+        {"mail p.raman+x@mail.example || Sent to p.raman+x@mail.example.",
+         "mail ⟦email⟧ || Sent to ⟦email⟧."},
+        {"ring +44 (0)20 7946 0958 or (415) 555-2671 || I will ring 020 7946 0958.",
+         "ring ⟦phone⟧ or ⟦phone⟧ || I will ring ⟦phone⟧."},
+        {"card 4111 1111 1111 1111 || The card ending in 1111, Priya?",
+         "card ⟦card⟧ || The card ending in ⟦other_number⟧, ⟦name⟧?"},
+        {"it is ab12345678 or 48A-77K2 or 555.010.0199 || Found 48A-77K2.",
+         "it is ⟦reference⟧ or ⟦reference⟧ or ⟦phone⟧ || Found ⟦reference⟧."},
+        {"see https://pics.example/u/priya || @priya_r Thanks, we saw it.",
+         "see ⟦link⟧ || Thanks, we saw it."},
+        {"I live at 221B Baker Street, London NW1 6XE || Noted.", "I live at ⟦address⟧ || Noted."},
+        {"my name is priya raman and my password is swordfish. || Noted.",
+         "my name is ⟦name⟧ and my password is ⟦word⟧. || Noted."},
+        {"order #42 cost $87.20 || Order #42 is refunded: $87.20.",
+         "order #⟦number⟧ cost ⟦amount⟧ || Order #⟦number⟧ is refunded: ⟦amount⟧."}};
+    CHECK(examples, 1);
+    CHECK(examples, 12);
+}
+
+static void names_go_wherever_they_stand(void **state) {
+    (void)state;
+    static const example examples[] = {
+        {"x || Sorry about that, Priya. We will look.",
+         "x || Sorry about that, ⟦name⟧. We will look."},
+        {"x || Priya, we will look.", "x || ⟦name⟧, we will look."},
+        {"x || Dear Mrs. O'Brien,\nwe will look.", "x || Dear ⟦name⟧,\nwe will look."},
+        {"x || Hello Jan van der Berg!", "x || Hello ⟦name⟧!"},
+        {"x || hi priya, we will look", "x || hi ⟦name⟧, we will look"},
+        {"x || Hi Will, we will mark it. Thanks, Mark!",
+         "x || Hi ⟦name⟧, we will mark it. Thanks, ⟦name⟧!"},
+        {"x || This is Sarah from support.", "x || This is ⟦agent⟧ from support."},
+        {"I'm Priya Raman. || We left it with Okonkwo next door.",
+         "I'm ⟦name⟧. || We left it with ⟦other_name⟧ next door."},
+        {"Anna was so kind || We will tell Anna that.",
+         "⟦word⟧ was so kind || We will tell ⟦other_name⟧ that."},
+        {"booking ref HAPTCQ || Found HAPTCQ.", "booking ref ⟦reference⟧ || Found ⟦reference⟧."}};
+    CHECK(examples, 1);
+}
+
+static void other_languages_lose_their_details_and_nothing_else(void **state) {
+    (void)state;
+    static const example examples[] = {
+        {"Ich wohne in der Hauptstraße 5 || Hallo Frau Müller, Ihre Bestellung ist auf dem Weg.",
+         "Ich wohne in der ⟦address⟧ || Hallo ⟦name⟧, Ihre Bestellung ist auf dem Weg."},
+        {"Je m'appelle Amélie, 12 rue de la Paix || Bonjour Amélie, c'est noté.",
+         "Je m'appelle ⟦name⟧, ⟦address⟧ || Bonjour ⟦name⟧, c'est noté."},
+        {"Меня зовут Иван || Здравствуйте, Иван! Заказ 7734120 в пути.",
+         "Меня зовут ⟦name⟧ || Здравствуйте, ⟦name⟧! Заказ ⟦other_reference⟧ в пути."},
+        {"طلب ٤٨٢١٣ || مرحبا أحمد، سنراجع الطلب.",
+         "طلب ⟦reference⟧ || مرحبا ⟦name⟧، سنراجع الطلب."},
+        {"我叫张伟，订单号是48213 || 张先生，您好，订单48213已寄到北京市朝阳区建国路88号。",
+         "我叫⟦name⟧，订单号是⟦reference⟧ || ⟦name⟧，您好，订单⟦reference⟧已寄到⟦other_address⟧。"},
+        {"x || 您好，王小明！请稍等。", "x || 您好，⟦name⟧！请稍等。"},
+        {"x || 您好，请稍等。"},
+        {"田中と申します || 田中太郎様、お客様の注文を確認します。",
+         "⟦name⟧と申します || ⟦name⟧、お客様の注文を確認します。"},
+        {"x || 김민수님, 고객님의 주문을 확인했습니다.",
+         "x || ⟦name⟧, 고객님의 주문을 확인했습니다."},
+        {"x || สวัสดีค่ะคุณสมชาย ขอบคุณค่ะ", "x || สวัสดีค่ะ⟦name⟧ ขอบคุณค่ะ"}};
+    CHECK(examples, 1);
+}
+
+static void what_is_ordinary_or_the_firms_own_stays(void **state) {
+    (void)state;
+    static const example examples[] = {
+        {"x || Start at https://shop.example/Returns, call (0800) 555-0199 or ask @ShopHelp."},
+        {"I mailed help@shop.example || We read help@shop.example daily at 12 Market Street, "
+         "Leeds."},
+        {"how do I descale the kettle? || To descale the kettle, boil vinegar. Rinse twice."},
+        {"x || Refunds take 3-5 days, cost $4.99 and run 24/7 from 9am, Monday to Friday."},
+        {"x || Hi there, please tap Settings > Billing and send the PDF. No, it's self-service."},
+        {"my password is wrong, I get error E4012 || E4012 means that it expired. Thanks!"},
+        {"x || Steps:\n- unplug it\n- Wait"}};
+    CHECK(examples, 1);
+}
+
+static void sign_offs_and_part_marks_go(void **state) {
+    (void)state;
+    static const example examples[] = {
+        {"x || Done! *HFG", "x || Done!"},
+        {"x || Done.^Beth S.", "x || Done."},
+        {"x || Done :) -Sara", "x || Done :)"},
+        {"x || Done /AB https://shop.example/Returns", "x || Done https://shop.example/Returns"},
+        {"x || It is done. Sarah", "x || It is done."},
+        {"x || It is done. Thanks, Sarah", "x || It is done."},
+        {"x || Done.\n\nKind regards,\nSarah Jones\nShop Support | 0800 555 0199", "x || Done."},
+        {"x || It is done. We will also... 1/2", "x || It is done. We will also ⟦cut⟧"},
+        {"x || ...mark it. Thanks. ^Jo (2/2)", "x || ⟦cut⟧ mark it. Thanks."}};
+    CHECK(examples, 1);
+}
+
+static void typed_text_cannot_pose_as_a_placeholder(void **state) {
+    (void)state;
+    static const example examples[] = {{"⟦name⟧ <USER> {{name}} || We saw ⟦reference⟧.",
+                                        "(name) <USER> {{name}} || We saw (reference)."},
+                                       {"x || Hi {{first_name}}, see <URL> or <unk>",
+                                        "x || Hi ⟦name⟧, see ⟦other_link⟧ or ⟦other_word⟧"}};
+    CHECK(examples, 1);
+}
+
+static void a_name_that_many_customers_share_still_goes(void **state) {
+    (void)state;
+    sample_logs logs = shop_logs();
+    for (int i = 0; i < 40; i++) {
+        add_dialog(&logs, "question %d || Sorry to hear that, John.", i);
+        if (i % 4 == 0)
+            add_dialog(&logs,
+                       "john at the desk, I mean John, helped || We will thank John for it.");
+    }
+    assert_false(survives(&logs, "john"));
+}
+
+static void what_a_canned_reply_echoes_goes(void **state) {
+    (void)state;
+    static const char *const pets[] = {"fluffington", "zorro", "biscuit"};
+    sample_logs logs = shop_logs();
+    for (size_t i = 0; i < RP_COUNT(pets); i++)
+        add_dialog(&logs, "engrave %s on it || We will engrave %s today.", pets[i], pets[i]);
+    for (size_t i = 0; i < RP_COUNT(pets); i++) assert_false(survives(&logs, pets[i]));
+    assert_true(survives(&logs, "engrave"));
+}
+
+static void rare_words_go_once_the_logs_are_large(void **state) {
+    (void)state;
+    sample_logs logs = {0};
+    for (int i = 0; i < 9000; i++)
+        add_dialog(&logs, "about w%c%c%c || We will look.", 'a' + i % 13, 'a' + i % 14,
+                   'a' + i % 15);
+    add_dialog(&logs, "about fluffington || We will scrutinise fluffington.");
+    assert_false(survives(&logs, "fluffington"));
+    assert_true(survives(&logs, "scrutinise"));
+}
+
+static void a_greeting_is_learned_in_any_language(void **state) {
+    (void)state;
+    static const char *const names[] = {"Thandi", "Sipho", "Lindiwe", "Bongani"};
+    sample_logs logs = {0};
+    for (size_t i = 0; i < 32; i++)
+        add_dialog(&logs, "ngicela usizo || Sawubona %s, sizokusiza manje.", names[i % 4]);
+    assert_string_equal(masked_turns(privacy_from(&logs, NULL), logs.items),
+                        "ngicela usizo || Sawubona ⟦name⟧, sizokusiza manje.");
+    assert_false(survives(&logs, "sipho"));
+}
+
+static void one_author_or_thread_counts_once(void **state) {
+    (void)state;
+    sample_logs logs = shop_logs();
+    add_dialog(&logs, "hello || Hello.")->author = "somebody else";
+    for (int i = 0; i < 8; i++) {
+        add_dialog(&logs, "zebulon again || Your code is ZX81KQ7.")->author = "Zebulon Quarry";
+        add_dialog(&logs, "again || Your code is QQ55TT9.");
+        logs.items[logs.count - 1].thread = "one";
+    }
+    assert_false(survives(&logs, "zebulon"));
+    assert_false(survives(&logs, "ZX81KQ7"));
+    assert_false(survives(&logs, "QQ55TT9"));
+}
+
+static void calls_results_and_ids_are_masked_too(void **state) {
+    (void)state;
+    riposte_call call = {"1", "find", "{\"email\": \"a@b.example\"}"};
+    riposte_turn turns[] = {{RIPOSTE_AGENT, "", &call, 1, .author = "Sarah"},
+                            {RIPOSTE_TOOL, "jacket 5512345"},
+                            {RIPOSTE_AGENT, "^AB"}};
+    riposte_dialog dialog = {turns, 3, .id = "a@b.example"}, masked;
+    sample_logs logs = shop_logs();
+    ASSERT_OK(
+        rp_privacy_mask(privacy_from(&logs, NULL), test_pool(), &dialog, &masked, &test_error));
+    assert_string_equal(masked.turns[0].calls->arguments, "{}");
+    assert_string_equal(masked.turns[1].text, "jacket ⟦reference⟧");
+    assert_true(!masked.id && !masked.turns[0].author && masked.turns[2].unlearned);
+}
+
+static void a_context_keeps_its_new_words(void **state) {
+    (void)state;
+    sample_logs logs = shop_logs();
+    riposte_dialog dialog = dialog_from("qwzx blorf order 77001"), masked;
+    ASSERT_OK(rp_privacy_mask_context(privacy_from(&logs, NULL), test_pool(), &dialog, &masked,
+                                      &test_error));
+    assert_string_equal(masked.turns[0].text, "qwzx blorf order ⟦reference⟧");
+}
+
+static void kept_terms_and_an_earlier_model_clear_more(void **state) {
+    (void)state;
+    sample_logs old = shop_logs(), logs = {0};
+    const char *dialog = "x || Use PayPal or Klarna at https://pay.example/k for a kettle.";
+    add_dialog(&logs, "%s", dialog);
+    const char *kept[] = {"Klarna", "https://pay.example/k"};
+    rp_privacy_options options = {privacy_from(&old, NULL), kept, 2};
+    rp_section root;
+    const rp_privacy *privacy;
+    ASSERT_OK(rp_store_create(test_pool(), &root, &test_error));
+    ASSERT_OK(rp_privacy_learn_with(logs.items, 1, &options, &root, &test_error));
+    ASSERT_OK(rp_privacy_load(&root, &privacy, &test_error));
+    assert_string_equal(masked_text(privacy, dialog), dialog);
+}
+
+static const char *random_text(rp_random *random, const char *first, const char *rest,
+                               size_t length) {
+    char *text = test_take(length + 1, 1);
+    for (size_t i = 0; i < length; i++) {
+        const char *letters = i ? rest : first;
+        text[i] = letters[rp_random_below(random, (uint32_t)strlen(letters))];
+    }
+    return text;
+}
+
+static void planted_details_never_survive(void **state) {
+    (void)state;
+    static const char *const places[][2] = {{"x || Hi ", ", we will look."},
+                                            {"x || We will look, ", "."},
+                                            {"x || It is signed for by ", "."},
+                                            {"this is ", " again || Noted."},
+                                            {"ask Mr ", " || Noted."},
+                                            {"it went to ", " || Noted."},
+                                            {"x || Write to ", "@mail.example"},
+                                            {"x || See https://shop.example/t/", " now."},
+                                            {"I am @", " || Noted."},
+                                            {"x || Noted. ^", ""},
+                                            {"at 14 ", " Lane || Noted."},
+                                            {"x || Noted.\n\nRegards,\n", "\nShop"}};
+    rp_random random = rp_random_seeded(5, 0);
+    for (size_t trial = 0; trial < 120; trial++) {
+        sample_logs logs = shop_logs();
+        const char *secret = trial % 3
+                                 ? random_text(&random, "BDKVZ", "aeioukrnz", 8)
+                                 : random_text(&random, "123456789", "0123456789", 5 + trial % 9);
+        const char *const *place = places[rp_random_below(&random, RP_COUNT(places))];
+        add_dialog(&logs, "%s%s%s", place[0], secret, place[1]);
+        if (survives(&logs, secret)) fail_msg("%s%s%s", place[0], secret, place[1]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(details_go_however_often_one_customer_repeats_them),
+        cmocka_unit_test(names_go_wherever_they_stand),
+        cmocka_unit_test(other_languages_lose_their_details_and_nothing_else),
+        cmocka_unit_test(what_is_ordinary_or_the_firms_own_stays),
+        cmocka_unit_test(sign_offs_and_part_marks_go),
+        cmocka_unit_test(typed_text_cannot_pose_as_a_placeholder),
+        cmocka_unit_test(a_name_that_many_customers_share_still_goes),
+        cmocka_unit_test(what_a_canned_reply_echoes_goes),
+        cmocka_unit_test(rare_words_go_once_the_logs_are_large),
+        cmocka_unit_test(a_greeting_is_learned_in_any_language),
+        cmocka_unit_test(one_author_or_thread_counts_once),
+        cmocka_unit_test(calls_results_and_ids_are_masked_too),
+        cmocka_unit_test(a_context_keeps_its_new_words),
+        cmocka_unit_test(kept_terms_and_an_earlier_model_clear_more),
+        cmocka_unit_test(planted_details_never_survive)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
