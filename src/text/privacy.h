@@ -47,6 +47,10 @@ riposte_status rp_privacy_fill(const rp_privacy *privacy, rp_pool *pool,
                                size_t variable_count, const char **replies, size_t reply_count,
                                riposte_error *error);
 
+/* What filling gives with nothing to fill from: `reply` itself, a mended copy, or NULL. */
+riposte_status rp_privacy_mend(rp_pool *pool, const char *reply, const char **mended,
+                               riposte_error *error);
+
 /* Whether a masked reply can be sent to anybody, with nothing to fill it from. */
 riposte_status rp_privacy_always_finishes(const char *reply, bool *finishes, riposte_error *error);
 

@@ -113,6 +113,8 @@ static void sign_offs_and_part_marks_go(void **state) {
         {"x || It is done. Sarah", "x || It is done."},
         {"x || It is done. Thanks, Sarah", "x || It is done."},
         {"x || Done.\n\nKind regards,\nSarah Jones\nShop Support | 0800 555 0199", "x || Done."},
+        {"x || @a We will... ^Jo 1/2\n@a ...mark it. ^Jo 2/2", "x || We will mark it."},
+        {"x || Done. *AB\nThanks. *AB", "x || Done.\nThanks."},
         {"x || It is done. We will also... 1/2", "x || It is done. We will also ⟦cut⟧"},
         {"x || ...mark it. Thanks. ^Jo (2/2)", "x || ⟦cut⟧ mark it. Thanks."}};
     CHECK(examples, 1);
@@ -200,6 +202,19 @@ static void calls_results_and_ids_are_masked_too(void **state) {
     assert_true(!masked.id && !masked.turns[0].author && masked.turns[2].unlearned);
 }
 
+static void an_id_that_is_a_detail_goes(void **state) {
+    (void)state;
+    static const char *const ids[] = {"17", "t-90210", "48213", "chat_48213", "priya-2"};
+    sample_logs logs = shop_logs();
+    const rp_privacy *privacy = privacy_from(&logs, NULL);
+    riposte_dialog dialog = dialog_from("order 48213, 17 days || Hi Priya!"), masked;
+    for (size_t i = 0; i < RP_COUNT(ids); i++) {
+        dialog.id = ids[i];
+        ASSERT_OK(rp_privacy_mask(privacy, test_pool(), &dialog, &masked, &test_error));
+        assert_ptr_equal(masked.id, i < 2 ? ids[i] : NULL);
+    }
+}
+
 static void a_context_keeps_its_new_words(void **state) {
     (void)state;
     sample_logs logs = shop_logs();
@@ -274,6 +289,7 @@ int main(void) {
         cmocka_unit_test(a_greeting_is_learned_in_any_language),
         cmocka_unit_test(one_author_or_thread_counts_once),
         cmocka_unit_test(calls_results_and_ids_are_masked_too),
+        cmocka_unit_test(an_id_that_is_a_detail_goes),
         cmocka_unit_test(a_context_keeps_its_new_words),
         cmocka_unit_test(kept_terms_and_an_earlier_model_clear_more),
         cmocka_unit_test(planted_details_never_survive)};

@@ -4,7 +4,11 @@
 
 #include <strings.h>
 
-enum { MOST_VALUES_TRIED = 64, LONGEST_FILLED_NAME = 40 };
+enum {
+    MOST_VALUES_TRIED = 64,
+    LONGEST_FILLED_NAME = 40,
+    CUES_BEFORE = 4 /* that mending looks at */
+};
 
 typedef struct {
     const riposte_setting *variables;
@@ -178,10 +182,12 @@ static riposte_status finish(sources *from, rp_pool *pool, const char **reply,
     RP_NEW(&scratch, edits, row.count);
     bool edited = false;
     for (size_t i = 0; i < row.count; i++) {
-        const rp_item *item = &row.items[i];
+        rp_item *item = &row.items[i];
         bool is_placeholder = item->token.kind == RP_TOKEN_PLACEHOLDER;
         if (!is_placeholder && !(item->standing & RP_ONLY_ECHOED)) continue;
         RP_TRY(read_context(from, error));
+        for (rp_item *near = item - CUES_BEFORE; !book && near <= item + 1; near++)
+            near->cues = rp_cues_of(near->key);
         if (!is_placeholder && rp_mention_of(&from->masking, item).customers) continue;
         rp_span value = is_placeholder ? value_for(from, item) : (rp_span){0};
         if (value.length > 1 && value.text[0] == '#' && rp_is_mark(item - 1, "#"))
@@ -189,7 +195,7 @@ static riposte_status finish(sources *from, rp_pool *pool, const char **reply,
         edits[i] = (rp_edit){value, .missing = !value.length};
         edited = true;
     }
-    return edited ? rp_mend(pool, &row, edits, book && book->writes_capitals, reply, error)
+    return edited ? rp_mend(pool, &row, edits, !book || book->writes_capitals, reply, error)
                   : RIPOSTE_OK;
 }
 
@@ -200,14 +206,20 @@ riposte_status rp_privacy_fill(const rp_privacy *privacy, rp_pool *pool,
     RP_SCOPED_POOL(scratch);
     sources from = {variables, variable_count, context, {privacy, &scratch, true}};
     for (size_t i = 0; i < reply_count; i++)
-        if (replies[i]) RP_TRY(finish(&from, pool, &replies[i], error));
+        if (replies[i] && (privacy || strstr(replies[i], RP_PLACEHOLDER_OPEN)))
+            RP_TRY(finish(&from, pool, &replies[i], error));
     return RIPOSTE_OK;
+}
+
+riposte_status rp_privacy_mend(rp_pool *pool, const char *reply, const char **mended,
+                               riposte_error *error) {
+    *mended = reply;
+    return rp_privacy_fill(NULL, pool, NULL, NULL, 0, mended, 1, error);
 }
 
 riposte_status rp_privacy_always_finishes(const char *reply, bool *finishes, riposte_error *error) {
     RP_SCOPED_POOL(scratch);
-    if (strstr(reply, RP_PLACEHOLDER_OPEN))
-        RP_TRY(rp_privacy_fill(NULL, &scratch, NULL, NULL, 0, &reply, 1, error));
+    RP_TRY(rp_privacy_mend(&scratch, reply, &reply, error));
     *finishes = reply != NULL;
     return RIPOSTE_OK;
 }

@@ -1,4 +1,4 @@
-/* Going through a conversation turn by turn, and deciding what each item becomes. */
+/* Going through a conversation turn by turn, and noting what it gives away. */
 #ifndef RP_TEXT_PRIVACY_MASKING_H
 #define RP_TEXT_PRIVACY_MASKING_H
 
@@ -10,7 +10,7 @@
 /* What the conversation has shown of one word or value. */
 typedef struct {
     const rp_item *customers; /* the customer's first use, or NULL */
-    bool is_name;
+    bool is_name, is_value;
     uint8_t bearer;
 } rp_mention;
 
@@ -28,6 +28,12 @@ riposte_status rp_masking_read(rp_masking *masking, const riposte_turn *turn, rp
                                riposte_error *error);
 
 rp_mention rp_mention_of(const rp_masking *masking, const rp_item *item);
+
+/* Whether the book clears a word as it is written. */
+static inline bool rp_is_cleared(const rp_item *item) {
+    return item->standing & (item->proper ? RP_STAYS_CAPITALISED : RP_STAYS) ||
+           item->cues & RP_CUE_NOT_NAME;
+}
 
 /* Whether a word is hidden for being a name. */
 bool rp_is_hidden_name(const rp_masking *masking, const rp_reading *row, const rp_item *item);

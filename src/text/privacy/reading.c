@@ -17,7 +17,8 @@ void rp_end_row(rp_reading *row, const rp_item *end) {
 }
 
 static void look_up(const rp_privacy *book, rp_item *item) {
-    rp_entry entry = book ? rp_wordbook_find(book, item->key) : (rp_entry){rp_cues_of(item->key)};
+    if (!book) return;
+    rp_entry entry = rp_wordbook_find(book, item->key);
     item->cues = entry.cues;
     item->standing = entry.standing;
 }

@@ -65,7 +65,7 @@ typedef struct {
 riposte_status rp_read_turn(const rp_privacy *book, rp_pool *pool, const riposte_turn *turn,
                             rp_reading *row, riposte_error *error);
 
-/* Only the words, as they stand, placeholders too. `book` may be NULL, which is slow. */
+/* Only the words, as they stand, placeholders too. Without a `book` they have no cues. */
 riposte_status rp_read_words(const rp_privacy *book, rp_pool *pool, const char *text,
                              rp_reading *row, riposte_error *error);
 

@@ -3,6 +3,7 @@
 
 enum {
     MOST_SIGNATURE_WORDS = 3,
+    MOST_MARK_ITEMS = 6,
     MOST_BLOCK_ITEMS = 60,
     MOST_BLOCK_LINE_WORDS = 8,
     LEAST_ITEMS_TO_SPLIT = 20
@@ -188,6 +189,61 @@ static void note_missing_end(const rp_privacy *book, rp_reading *row, part found
     if (is_ellipsis(last)) rp_end_row(row, last);
 }
 
+/* Returns whether there was a signature. */
+static bool drop_last_marks(rp_reading *row, part *found) {
+    take_last_part_mark(row, found);
+    bool was_signed = drop_marked_signature(row);
+    if (was_signed) take_last_part_mark(row, found);
+    return was_signed;
+}
+
+static bool may_end_in_marks(const rp_item *first, const rp_item *end) {
+    for (const rp_item *item = end - RP_MIN(end - first, MOST_MARK_ITEMS); item < end; item++)
+        if (is_part_mark(item) ||
+            (item > first && rp_is_mark(item, "^*~-") && !item[1].token.spaced &&
+             rp_has_capital(item + 1)) ||
+            rp_is_mark(item, "^"))
+            return true;
+    return false;
+}
+
+/* Moves a line to the end of `row`, less its marks. Returns whether the next one carries it on. */
+static bool append_line(rp_reading *row, rp_item *first, rp_item *end) {
+    bool marked = may_end_in_marks(first, end);
+    memmove(row->items + row->count, first, (size_t)(end - first) * sizeof *first);
+    row->count += (size_t)(end - first);
+    if (!marked) return false;
+    rp_item overwritten[RP_ROW_MARGIN];
+    memcpy(overwritten, end, sizeof overwritten);
+    rp_end_row(row, row->items + row->count);
+    part found = {0};
+    drop_last_marks(row, &found);
+    memcpy(end, overwritten, sizeof overwritten);
+    row->count -= found.number && is_ellipsis(row->items + row->count - 1);
+    return found.number;
+}
+
+/* The parts of a split message come a line each, with their own handles and marks. */
+static void join_parts(rp_reading *row) {
+    rp_item *first = row->items, *last = row->items + row->count;
+    row->count = 0;
+    for (rp_item *end = first; end < last; end++) {
+        if (!is_line_break(end)) continue;
+        bool carried_on = append_line(row, first, end);
+        if (!carried_on) row->items[row->count++] = *end;
+        for (first = end + 1;
+             carried_on && (first->token.kind == RP_TOKEN_HANDLE || is_ellipsis(first));)
+            first++;
+        if (!carried_on) continue;
+        const rp_item *before = row->items + row->count - 1;
+        first->token.spaced = true;
+        first->opens = rp_sentence_opens_after(&before->token, before->opens);
+    }
+    rp_item *kept = row->items + row->count;
+    memmove(kept, first, (size_t)(last - first) * sizeof *first);
+    rp_end_row(row, kept + (last - first));
+}
+
 void rp_drop_sign_off(const rp_privacy *book, rp_reading *row) {
     trim_line_breaks(row);
     if (!row->by_agent) {
@@ -199,9 +255,10 @@ void rp_drop_sign_off(const rp_privacy *book, rp_reading *row) {
     remove_items(row, row->items, row->items + handles);
     part found = {0};
     take_first_part_mark(row, &found);
-    take_last_part_mark(row, &found);
-    bool was_signed = drop_marked_signature(row);
-    if (was_signed && !found.number) take_last_part_mark(row, &found);
+    size_t count = row->count;
+    join_parts(row);
+    bool was_joined = row->count < count, was_signed = drop_last_marks(row, &found);
+    if (was_joined && found.number == found.of) found = (part){0};
     trim_line_breaks(row);
     const rp_item *rest = find_closing(row, false);
     if (!rest && !was_signed && !found.number) rest = find_bare_name(row);
