@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE = 64, OWN_BLOCK_BYTES = 4096, MOST_SHARED_BYTES = 1 << 20 };
+enum { CACHE_LINE = 64, OWN_BLOCK_BYTES = 4096, MOST_SHARED_BYTES = 1 << 20, HUGE_PAGE = 1 << 21 };
 
 /* The sanitizer sees overruns only between separate blocks. */
 #ifdef RP_SANITIZE
@@ -50,6 +51,13 @@ static void link_block(rp_pool *pool, struct rp_block *block) {
     else pool->blocks = block;
 }
 
+/* Sweeps over weights and tables are up to a fifth faster on huge pages. It is only advice. */
+static void ask_for_huge_pages(char *memory, size_t bytes) {
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
+    if (bytes >= skipped + HUGE_PAGE)
+        madvise(memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 static char *take_block(rp_pool *pool, size_t bytes) {
     size_t slack = bytes >= OWN_BLOCK_BYTES ? CACHE_LINE : 0;
     struct rp_block *block = calloc(1, sizeof *block + slack + bytes);
@@ -57,6 +65,7 @@ static char *take_block(rp_pool *pool, size_t bytes) {
     block->next = pool->blocks;
     link_block(pool, block);
     char *memory = (char *)(block + 1);
+    ask_for_huge_pages(memory, bytes);
     return slack ? memory + (-(uintptr_t)memory & (CACHE_LINE - 1)) : memory;
 }
 

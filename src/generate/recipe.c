@@ -68,14 +68,6 @@ static void override(int *setting, int option) {
     if (option > 0) *setting = option;
 }
 
-void rp_lesson_override(rp_lesson *lesson, const riposte_train_options *options) {
-    lesson->options = options;
-    override(&lesson->batch, options->batch);
-    override(&lesson->epochs, options->epochs);
-    override(&lesson->patience, options->patience);
-    if (options->learning_rate > 0) lesson->optimiser.rate = options->learning_rate;
-}
-
 riposte_status rp_recipe_choose(riposte_system kind, const riposte_train_options *options,
                                 rp_recipe *recipe, riposte_error *error) {
     *recipe = options->paper_recipe ? paper : best;

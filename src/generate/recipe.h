@@ -17,9 +17,6 @@ typedef struct {
 riposte_status rp_recipe_choose(riposte_system kind, const riposte_train_options *options,
                                 rp_recipe *recipe, riposte_error *error);
 
-/* Sets the batch, epochs, patience and rate that the user gave. */
-void rp_lesson_override(rp_lesson *lesson, const riposte_train_options *options);
-
 const char *rp_generator_name(riposte_system kind);
 
 json_t *rp_design_json(const rp_design *design);

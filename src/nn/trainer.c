@@ -220,6 +220,14 @@ static riposte_status keep_best(rp_course *course, riposte_error *error) {
     return rp_compute_check(lesson->compute, error);
 }
 
+void rp_lesson_override(rp_lesson *lesson, const riposte_train_options *options) {
+    lesson->options = options;
+    if (options->batch > 0) lesson->batch = options->batch;
+    if (options->epochs > 0) lesson->epochs = options->epochs;
+    if (options->patience > 0) lesson->patience = options->patience;
+    if (options->learning_rate > 0) lesson->optimiser.rate = options->learning_rate;
+}
+
 riposte_status rp_train(const rp_lesson *lesson, json_t **curve, riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     trainer run = {{lesson, .at.best_cost = INFINITY}, .checkpoint_time = rp_clock()};

@@ -61,6 +61,9 @@ typedef struct {
     riposte_status (*judge)(void *user, rp_verdict *verdict, riposte_error *error);
 } rp_lesson;
 
+/* Sets `options`, and the batch, epochs, patience and rate that they give. */
+void rp_lesson_override(rp_lesson *lesson, const riposte_train_options *options);
+
 /* Leaves the best weights in the network, also when the caller asks to stop. `curve` gets the
  * figures of each epoch, as a JSON array that lives in the network's pool; the epoch that was kept
  * has "kept": true. */

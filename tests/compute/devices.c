@@ -5,14 +5,17 @@ static void check_if_present(void (*check)(device *on), int threads) {
     device on = {.pool = &pool, .random = {7}};
     if (rp_compute_open(&pool, threads, &on.compute, &test_error) == RIPOSTE_BAD_CALL) return;
     REQUIRE(on.compute);
-    on.rounding = strstr(rp_compute_description(on.compute), "bf16") ? 0x1p-8 : 0x1p-19;
+    const char *description = rp_compute_description(on.compute);
+    on.rounding = strstr(description, "bf16")  ? 0x1p-8
+                  : strstr(description, "i16") ? 0x1p-12
+                                               : 0x1p-19;
     check(&on);
     ASSERT_OK(rp_compute_check(on.compute, &test_error));
 }
 
 void on_every_device(void (*check)(device *on)) {
     static const char *const sets[] = {"portable", "avx2", "avx512"};
-    static const char *const products[] = {"f32", "onednn-f32", "bf16"};
+    static const char *const products[] = {"f32", "i16", "onednn-f32", "bf16"};
     for (size_t set = 0; set < RP_COUNT(sets); set++) {
         for (size_t product = 0; product < RP_COUNT(products); product++) {
             setenv("RIPOSTE_ISA", sets[set], 1);

@@ -6,14 +6,6 @@ const rp_phrase tiny_contexts[TINY_PAIRS] = {{(const int[]){2, 4, 5, 3, 6, 2, 7,
 const rp_phrase tiny_replies[TINY_PAIRS] = {
     {(const int[]){5, 6, 4}, 3}, {(const int[]){7}, 1}, {(const int[]){0, 4, 6, 7, 5}, 5}};
 
-rp_compute *exact_compute(void) {
-    static rp_compute *compute;
-    setenv("RIPOSTE_PRODUCTS", "f32", 1);
-    if (!compute) ASSERT_OK(rp_compute_open(test_pool(), 1, &compute, &test_error));
-    rp_compute_reset(compute);
-    return compute;
-}
-
 rp_seq2seq *tiny_generator(riposte_system kind, bool tied, int words) {
     rp_seq2seq *model = test_take(1, sizeof *model);
     model->design = (rp_design){kind, .embedding = 3, .cells = 3, .layers = 2, .tied = tied};
@@ -31,27 +23,4 @@ float *reply_losses(const rp_seq2seq *model, const rp_exercise *exercise, bool l
     ASSERT_OK(rp_reply_losses(&(rp_pass){model, exact_compute(), &pool, learning, noise}, exercise,
                               &losses, &test_error));
     return memcpy(kept, losses, (size_t)exercise->reply_count * sizeof *kept);
-}
-
-void check_gradients(const rp_network *network, double (*loss)(void *), void *user,
-                     double tolerance) {
-    const float nudge = 0.02F;
-    rp_matrix *claimed;
-    ASSERT_OK(rp_network_twins(network, test_pool(), &claimed, &test_error));
-    for (size_t p = 0; p < network->parameters.count; p++)
-        rp_copy(exact_compute(), network->parameters.items[p].parameter->gradient, claimed[p]);
-    for (size_t p = 0; p < network->parameters.count; p++) {
-        const rp_named_parameter *named = &network->parameters.items[p];
-        rp_matrix value = named->parameter->value;
-        for (int i = 0; i < value.rows * value.columns; i++) {
-            float kept = value.data[i];
-            value.data[i] = kept + nudge;
-            double rise = loss(user);
-            value.data[i] = kept - nudge;
-            rise -= loss(user);
-            value.data[i] = kept;
-            check_near(claimed[p].data[i], rise / (2 * nudge), tolerance, named->name, __FILE__,
-                       __LINE__);
-        }
-    }
 }

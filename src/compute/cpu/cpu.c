@@ -42,20 +42,25 @@ static void close_compute(void *object) {
     rp_pool_free(&compute->temporaries.pool);
 }
 
-static const char *const product_names[] = {[RP_PRODUCTS_OWN] = "f32",
+static const char *const product_names[] = {[RP_PRODUCTS_F32] = "f32",
+                                            [RP_PRODUCTS_I16] = "i16",
                                             [RP_PRODUCTS_ONEDNN_F32] = "onednn-f32",
                                             [RP_PRODUCTS_ONEDNN_BF16] = "bf16"};
 
 static riposte_status choose_products(rp_isa isa, rp_products *products, riposte_error *error) {
-    bool has_bf16 = isa == RP_ISA_AVX512 && rp_onednn_has_bf16();
+    const bool usable[] = {[RP_PRODUCTS_F32] = true,
+                           [RP_PRODUCTS_I16] = isa == RP_ISA_AVX2,
+                           [RP_PRODUCTS_ONEDNN_F32] = true,
+                           [RP_PRODUCTS_ONEDNN_BF16] =
+                               isa == RP_ISA_AVX512 && rp_onednn_has_bf16()};
     const char *forced = getenv("RIPOSTE_PRODUCTS");
-    *products = isa == RP_ISA_PORTABLE ? RP_PRODUCTS_ONEDNN_F32 : RP_PRODUCTS_OWN;
-    if (has_bf16) *products = RP_PRODUCTS_ONEDNN_BF16;
+    *products = isa == RP_ISA_PORTABLE ? RP_PRODUCTS_ONEDNN_F32 : RP_PRODUCTS_F32;
+    if (usable[RP_PRODUCTS_I16]) *products = RP_PRODUCTS_I16;
+    if (usable[RP_PRODUCTS_ONEDNN_BF16]) *products = RP_PRODUCTS_ONEDNN_BF16;
     if (!forced || !*forced) return RIPOSTE_OK;
     for (size_t i = 0; i < RP_COUNT(product_names); i++) {
         *products = (rp_products)i;
-        if (strcmp(forced, product_names[i]) == 0 && (has_bf16 || i != RP_PRODUCTS_ONEDNN_BF16))
-            return RIPOSTE_OK;
+        if (usable[i] && strcmp(forced, product_names[i]) == 0) return RIPOSTE_OK;
     }
     return RP_FAIL(RIPOSTE_BAD_CALL,
                    "RIPOSTE_PRODUCTS=%s: this CPU cannot run it; unset it, or use f32", forced);

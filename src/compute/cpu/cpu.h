@@ -13,7 +13,12 @@ typedef struct {
 } rp_stack;
 
 /* Who does the large products of training. */
-typedef enum { RP_PRODUCTS_OWN, RP_PRODUCTS_ONEDNN_F32, RP_PRODUCTS_ONEDNN_BF16 } rp_products;
+typedef enum {
+    RP_PRODUCTS_F32,
+    RP_PRODUCTS_I16,
+    RP_PRODUCTS_ONEDNN_F32,
+    RP_PRODUCTS_ONEDNN_BF16
+} rp_products;
 
 typedef struct {
     _Alignas(64) const rp_kernels *kernels;
@@ -39,10 +44,6 @@ typedef void (*rp_job)(rp_worker *worker, const void *task);
 /* Runs a job once for each part. `work`, in elements touched, decides between one part and all. */
 void rp_parallel(rp_compute *compute, size_t work, rp_job job, const void *task);
 
-typedef struct {
-    int first, count;
-} rp_range;
-
 /* This worker's share of `total` items, cut at multiples of `grain`. */
 rp_range rp_share(const rp_worker *worker, int total, int grain);
 
@@ -66,13 +67,6 @@ static inline rp_operand rp_transposed(rp_matrix matrix) {
     return (rp_operand){matrix.data, matrix.columns, matrix.rows, 1, matrix.stride};
 }
 
-static inline rp_operand rp_block(rp_operand whole, rp_range rows, rp_range columns) {
-    whole.data += rows.first * whole.row_step + columns.first * whole.column_step;
-    whole.rows = rows.count;
-    whole.columns = columns.count;
-    return whole;
-}
-
 static inline size_t rp_packed_floats(const rp_kernels *kernels, int rows, int columns) {
     return (size_t)rows *
            (size_t)((columns + kernels->panel - 1) / kernels->panel * kernels->panel);
@@ -84,7 +78,8 @@ float *rp_worker_pack(rp_worker *worker, rp_operand right);
 /* A right operand made ready for several large products. It lasts as long as the job. */
 typedef struct {
     rp_operand operand;
-    const float *packed;
+    rp_products products;
+    float *packed;
 } rp_right;
 
 rp_right rp_prepare(rp_worker *worker, rp_operand right);

@@ -13,6 +13,21 @@ typedef struct {
 } rp_operand;
 
 typedef struct {
+    int first, count;
+} rp_range;
+
+static inline rp_operand rp_block(rp_operand whole, rp_range rows, rp_range columns) {
+    whole.data += rows.first * whole.row_step + columns.first * whole.column_step;
+    whole.rows = rows.count;
+    whole.columns = columns.count;
+    return whole;
+}
+
+/* In fixed point, each block of this depth takes one float a column for each two rows, and one
+ * more. */
+enum { RP_FIXED_DEPTH = 256 };
+
+typedef struct {
     float gradient_scale, step_size, square_correction, keep;
 } rp_adam_factors;
 
@@ -28,6 +43,9 @@ typedef struct {
      * from `bias` (or NULL), or from itself if `accumulate`. */
     void (*multiply)(rp_operand left, const float *packed, const float *bias, bool accumulate,
                      rp_matrix result);
+    /* The same in 16-bit fixed point; NULL where that is no faster. */
+    void (*pack_fixed)(rp_operand right, float *packed);
+    void (*multiply_fixed)(rp_operand left, const float *packed, bool accumulate, rp_matrix result);
     void (*narrow)(const float *values, uint16_t *bf16, int count);
 
     float (*dot)(const float *x, const float *y, int count);
@@ -46,6 +64,8 @@ typedef struct {
     /* x = exp(x + offset - shifts), which is also added to `sums`. */
     void (*exponentiate_across)(float *x, float offset, const float *shifts, float *sums,
                                 int count);
+    /* x = x times scales; gives the sum. */
+    float (*scale_across)(float *x, const float *scales, int count);
     /* Gives the summed loss, and replaces the logits by their gradient. */
     float (*logistic_loss)(float *x, const float *wanted, int count);
 

@@ -11,20 +11,30 @@ float *rp_worker_pack(rp_worker *worker, rp_operand right) {
 }
 
 rp_right rp_prepare(rp_worker *worker, rp_operand right) {
-    bool own = worker->products == RP_PRODUCTS_OWN || right.rows == 0;
-    return (rp_right){right, own ? rp_worker_pack(worker, right) : NULL};
+    rp_right ready = {right, right.rows ? worker->products : RP_PRODUCTS_F32};
+    if (ready.products == RP_PRODUCTS_F32) ready.packed = rp_worker_pack(worker, right);
+    if (ready.products != RP_PRODUCTS_I16) return ready;
+    int rows = (right.rows + RP_FIXED_DEPTH - 1) / RP_FIXED_DEPTH * (RP_FIXED_DEPTH / 2 + 1);
+    ready.packed = rp_worker_take(worker, rp_packed_floats(worker->kernels, rows, right.columns),
+                                  sizeof(float));
+    if (ready.packed) worker->kernels->pack_fixed(right, ready.packed);
+    return ready;
 }
 
 void rp_multiply(rp_worker *worker, rp_operand left, rp_right right, rp_matrix result,
                  bool accumulate) {
     if (worker->failed) return;
-    if (right.packed) worker->kernels->multiply(left, right.packed, NULL, accumulate, result);
+    if (right.products == RP_PRODUCTS_F32)
+        worker->kernels->multiply(left, right.packed, NULL, accumulate, result);
+    else if (right.products == RP_PRODUCTS_I16)
+        worker->kernels->multiply_fixed(left, right.packed, accumulate, result);
     else worker->failed = !rp_onednn_multiply(worker, left, right.operand, result, accumulate);
 }
 
 void rp_multiply_once(rp_worker *worker, rp_operand left, rp_operand right, rp_matrix result,
                       bool accumulate) {
-    int side = worker->products == RP_PRODUCTS_OWN ? BLOCK_SIDE : INT32_MAX / 2;
+    bool packs = worker->products == RP_PRODUCTS_F32 || worker->products == RP_PRODUCTS_I16;
+    int side = packs ? BLOCK_SIDE : INT32_MAX / 2;
     size_t used = worker->stack.used;
     for (int j = 0; j < right.columns && left.rows; j += side) {
         rp_range columns = {j, RP_MIN(side, right.columns - j)};

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { CHUNK_ROWS = 256, TILE_WORDS = 192, WORD_GRAIN = 6 };
+enum { CHUNK_ROWS = 256, TILE_WORDS = 192, WORD_GRAIN = 48 };
 
 typedef struct {
     const rp_parameter *weight, *bias;
@@ -48,18 +48,15 @@ static void backward_job(rp_worker *worker, const void *argument) {
     const rp_kernels *kernels = worker->kernels;
     int rows = c->x.rows;
     rp_range words = rp_share(worker, c->weight->value.rows, WORD_GRAIN);
-    rp_matrix scaled = rp_worker_matrix(worker, rows, c->x.columns);
-    if (worker->failed) return;
-    for (int row = 0; row < rows; row++)
-        kernels->blend(c->scales[row], rp_row(c->x, row), 0, rp_row(scaled, row), scaled.columns);
-    rp_right x = rp_prepare(worker, rp_plain(scaled));
+    rp_right x = rp_prepare(worker, rp_plain(c->x));
     rp_matrix dx = rp_rows(c->dx_parts, worker->part * rows, rows);
     for (int first = words.first; first < words.first + words.count; first += TILE_WORDS) {
         int count = RP_MIN((int)TILE_WORDS, words.first + words.count - first);
         rp_matrix tile = rp_rows(c->terms, first, count);
-        rp_multiply(worker, rp_plain(tile), x, rp_rows(c->weight->gradient, first, count), true);
         for (int i = 0; i < count; i++)
-            c->bias->gradient.data[first + i] += kernels->dot(rp_row(tile, i), c->scales, rows);
+            c->bias->gradient.data[first + i] +=
+                kernels->scale_across(rp_row(tile, i), c->scales, rows);
+        rp_multiply(worker, rp_plain(tile), x, rp_rows(c->weight->gradient, first, count), true);
         rp_multiply_once(worker, rp_transposed(tile),
                          rp_plain(rp_rows(c->weight->value, first, count)), dx, true);
     }
@@ -89,10 +86,8 @@ static void find_losses(rp_compute *compute, const chunk *c, rp_targets targets)
 static void find_gradients(rp_compute *compute, const chunk *c, rp_matrix dx) {
     rp_clear(compute, rp_rows(c->dx_parts, 0, compute->threads * dx.rows));
     rp_parallel(compute, work_of(c), backward_job, c);
-    for (int part = 0; part < compute->threads && !compute->failed; part++)
-        for (int row = 0; row < dx.rows; row++)
-            compute->kernels->blend(c->scales[row], rp_row(c->dx_parts, part * dx.rows + row),
-                                    part ? 1 : 0, rp_row(dx, row), dx.columns);
+    for (int part = 0; part < compute->threads; part++)
+        rp_blend(compute, 1, rp_rows(c->dx_parts, part * dx.rows, dx.rows), part ? 1 : 0, dx);
 }
 
 void rp_word_loss(rp_compute *compute, rp_matrix x, const rp_parameter *weight,

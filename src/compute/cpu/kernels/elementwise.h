@@ -1,4 +1,7 @@
 /* Sums, dropout, activations and Adam. */
+#ifndef RP_KERNELS_ELEMENTWISE_H
+#define RP_KERNELS_ELEMENTWISE_H
+
 #include "compute/cpu/kernels/vector.h"
 
 static float dot(const float *x, const float *y, int count) {
@@ -79,3 +82,5 @@ static void adam(float *value, float *gradient, float *mean, float *square, int 
         store(value + at, factors.keep * load(value + at, n) - change, n);
     });
 }
+
+#endif

@@ -1,9 +1,13 @@
 /* Products with a packed right operand: a tile of results stays in registers. */
+#ifndef RP_KERNELS_PRODUCT_H
+#define RP_KERNELS_PRODUCT_H
+
 #include "compute/cpu/kernels/vector.h"
 
 enum {
     PANEL = PANEL_VECTORS * LANES,
     TILE_ROWS = 6,
+    LINE_FLOATS = 16,
     BLOCK_DEPTH = 256,
     BLOCK_FLOATS = 1 << 16 /* of the right operand; half of a small second-level cache */
 };
@@ -48,6 +52,15 @@ INLINE void multiply_tile(int rows, rp_operand left, const float *panel, const f
             store(result + i * result_step + v * LANES, sums[i][v], LANES);
 }
 
+/* Asks the cache for a block that is needed soon. Past a matrix's end that is harmless. */
+INLINE void fetch(const float *block, ptrdiff_t row_step, int rows, int columns) {
+#pragma GCC unroll 6
+    for (int i = 0; i < rows; i++)
+#pragma GCC unroll 8
+        for (int at = 0; at < columns; at += LINE_FLOATS)
+            __builtin_prefetch(block + i * row_step + at);
+}
+
 /* Up to TILE_ROWS rows times whole panels. A `start` of NULL stands for zeros. */
 __attribute__((noinline)) static void multiply_panels(rp_operand left, const float *panel,
                                                       ptrdiff_t panel_step, const float *start,
@@ -56,6 +69,10 @@ __attribute__((noinline)) static void multiply_panels(rp_operand left, const flo
     for (int j = 0; j < result.columns; j += PANEL, panel += panel_step) {
         const float *from = start ? start + j : zeros;
         float *to = result.data + j;
+        fetch(to + TILE_ROWS * result.stride, result.stride, TILE_ROWS, PANEL);
+        if (left.column_step == 1 && 2 * j < left.columns)
+            fetch(left.data + TILE_ROWS * left.row_step + 2 * j, left.row_step, TILE_ROWS,
+                  2 * PANEL);
         switch (left.rows) {
         case 1: multiply_tile(1, left, panel, from, start_step, to, result.stride); break;
         case 2: multiply_tile(2, left, panel, from, start_step, to, result.stride); break;
@@ -85,7 +102,7 @@ static void multiply_strip(rp_operand left, const float *panel, ptrdiff_t panel_
 
 /* The elements of a transposed strip lie far apart, where they would evict each other. */
 static rp_operand bring_together(rp_operand strip, float *room) {
-    if (strip.row_step != 1 || strip.rows != TILE_ROWS) return strip;
+    if (strip.row_step != 1 || strip.rows != TILE_ROWS || strip.column_step % 128) return strip;
     for (int k = 0; k < strip.columns; k++)
         memcpy(room + k * TILE_ROWS, strip.data + k * strip.column_step, TILE_ROWS * sizeof(float));
     return (rp_operand){room, TILE_ROWS, strip.columns, 1, TILE_ROWS};
@@ -123,3 +140,5 @@ static void narrow(const float *values, uint16_t *bf16, int count) {
         memcpy(bf16 + at, &rounded, (size_t)n * sizeof *bf16);
     });
 }
+
+#endif

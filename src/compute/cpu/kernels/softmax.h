@@ -35,6 +35,16 @@ static void exponentiate_across(float *x, float offset, const float *shifts, flo
     });
 }
 
+static float scale_across(float *x, const float *scales, int count) {
+    floats sum = splat(0);
+    EACH_VECTOR(count, {
+        floats scaled = load(x + at, n) * load(scales + at, n);
+        store(x + at, scaled, n);
+        sum += scaled;
+    });
+    return lane_sum(sum);
+}
+
 static float logistic_loss(float *x, const float *wanted, int count) {
     floats sum = splat(0);
     EACH_VECTOR(count, {

@@ -66,9 +66,12 @@ INLINE words lane_numbers(void) {
 }
 
 INLINE float lane_sum(floats vector) {
-    float sum = 0;
-    for (int i = 0; i < LANES; i++) sum += vector[i];
-    return sum;
+    typedef float quarters __attribute__((vector_size(16)));
+    quarters parts[LANES / 4];
+    memcpy(parts, &vector, sizeof vector);
+    quarters sum = parts[0];
+    for (int i = 1; i < LANES / 4; i++) sum += parts[i];
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }
 
 /* `larger` and `smaller` pass on a NaN in their second argument. */
