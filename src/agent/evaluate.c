@@ -1,5 +1,6 @@
 #include "agent/evaluate.h"
 
+#include "agent/agent.h"
 #include "agent/checks.h"
 #include "agent/report.h"
 #include "base/file.h"
@@ -85,24 +86,12 @@ static riposte_status add_perplexity(rp_evaluation *job, riposte_error *error) {
     return rp_results_add(job->results, "perplexity", values, error);
 }
 
-static riposte_status keep_reply(rp_pool *pool, riposte_reply *reply, riposte_error *error) {
-    reply->source = "";
-    RP_NEED(reply->text = rp_pool_string(pool, reply->text));
-    if (!reply->call) return RIPOSTE_OK;
-    riposte_call *call;
-    RP_NEW(pool, call, 1);
-    RP_NEED(call->name = rp_pool_string(pool, reply->call->name));
-    RP_NEED(call->arguments = rp_pool_string(pool, reply->call->arguments));
-    reply->call = call;
-    return RIPOSTE_OK;
-}
-
 static riposte_status keep_answer(rp_pool *pool, const riposte_answer *answer, rp_outcome *outcome,
                                   riposte_error *error) {
     *outcome = (rp_outcome){{"", .source = ""}, answer->handoff, .cider = NAN};
     if (!answer->reply_count) return RIPOSTE_OK;
     outcome->reply = answer->replies[0];
-    return keep_reply(pool, &outcome->reply, error);
+    return rp_keep_reply(pool, &outcome->reply, error);
 }
 
 static riposte_status answer_turns(rp_evaluation *job, size_t system, riposte_error *error) {

@@ -76,7 +76,9 @@ riposte_status rp_order_by_confidence(rp_pool *pool, const rp_evaluation *job, s
                                       riposte_error *error);
 
 /* The last `most_turns` of the asked dialog, with `text` in place of the true turn's. */
-riposte_status rp_dialog_with_reply(rp_pool *pool, const rp_evaluation *job, size_t asked, const char *text, size_t most_turns, riposte_dialog *dialog, riposte_error *error);
+riposte_status rp_dialog_with_reply(rp_pool *pool, const rp_evaluation *job, size_t asked,
+                                    const char *text, size_t most_turns, riposte_dialog *dialog,
+                                    riposte_error *error);
 
 riposte_status rp_evaluate_ranking(rp_evaluation *job, riposte_error *error);
 riposte_status rp_evaluate_task(rp_evaluation *job, riposte_error *error);

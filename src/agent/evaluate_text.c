@@ -6,7 +6,9 @@
 
 enum { TURNS_MASKED_WITH_A_REPLY = 24 };
 
-riposte_status rp_dialog_with_reply(rp_pool *pool, const rp_evaluation *job, size_t asked, const char *text, size_t most_turns, riposte_dialog *dialog, riposte_error *error) {
+riposte_status rp_dialog_with_reply(rp_pool *pool, const rp_evaluation *job, size_t asked,
+                                    const char *text, size_t most_turns, riposte_dialog *dialog,
+                                    riposte_error *error) {
     riposte_dialog whole = rp_asked_dialog(job, asked);
     size_t count = RP_MIN(whole.turn_count, most_turns);
     riposte_turn *turns;
@@ -22,7 +24,8 @@ static riposte_status mask(rp_pool *pool, const rp_evaluation *job, size_t asked
     RP_SCOPED_POOL(scratch);
     riposte_dialog dialog, masked;
     if (!job->models[0]->privacy) return RIPOSTE_OK;
-    RP_TRY(rp_dialog_with_reply(&scratch, job, asked, *text, TURNS_MASKED_WITH_A_REPLY, &dialog, error));
+    RP_TRY(rp_dialog_with_reply(&scratch, job, asked, *text, TURNS_MASKED_WITH_A_REPLY, &dialog,
+                                error));
     RP_TRY(rp_privacy_mask_context(job->models[0]->privacy, &scratch, &dialog, &masked, error));
     RP_NEED(*text = rp_pool_string(pool, masked.turns[masked.turn_count - 1].text));
     return RIPOSTE_OK;

@@ -1,5 +1,5 @@
 /* Files of replies and references. A reply may look like anything, so a file is taken for one of
- * the structured forms only if all its lines have that form's shape. */
+ * the structured forms only if most of its lines have that form's shape. */
 #include "base/decimal.h"
 #include "base/file.h"
 #include "base/json.h"
@@ -56,16 +56,17 @@ static riposte_status read_lines(reply_file *file, riposte_error *error) {
 
 static bool has_speaker(rp_span line) {
     rp_span name = rp_span_cut(&line, ' ');
-    return memchr(name.text, ':', name.length) != NULL;
+    return name.length && *name.text != '#' && memchr(name.text, ':', name.length);
 }
 
 static bool is_dstc6(rp_source source) {
     bool marked = false;
+    long majority = 0;
     for (rp_span line; rp_source_filled_line(&source, &line);) {
-        if (!has_speaker(line)) return false;
+        majority += has_speaker(line) ? 1 : -1;
         marked |= rp_span_starts(line, "S_HYP:") || rp_span_starts(line, "S_REF:");
     }
-    return marked;
+    return marked && majority > 0;
 }
 
 /* A dialog ends at an empty line or with its S_HYP, unless its references follow that. */
@@ -74,6 +75,7 @@ static riposte_status read_dstc6(reply_file *file, riposte_error *error) {
     bool open = false, references_follow = false;
     for (rp_span line; rp_source_line(&file->source, &line);) {
         line = rp_span_trim(line);
+        if (line.length && !has_speaker(line)) continue; /* a title or comment */
         bool reference = rp_span_starts(line, "S_REF:");
         if (!line.length ||
             (open && last_item(file)->replies.count && !(reference && references_follow)))
@@ -105,19 +107,23 @@ static rp_span cut_field(rp_span *rest) {
     return rp_span_trim(field);
 }
 
+static bool is_numbered(rp_span line) {
+    size_t digits = strspn(line.text, "0123456789");
+    return digits && rp_span_starts(rp_span_trim(rp_span_from(line, digits)), "|||");
+}
+
 static bool is_n_best(rp_source source) {
-    bool any = false;
-    for (rp_span line; rp_source_filled_line(&source, &line); any = true) {
-        size_t digits = strspn(line.text, "0123456789");
-        if (!digits || !rp_span_starts(rp_span_trim(rp_span_from(line, digits)), "|||"))
-            return false;
-    }
-    return any;
+    long majority = 0;
+    for (rp_span line; rp_source_filled_line(&source, &line);)
+        majority += is_numbered(line) ? 1 : -1;
+    return majority > 0;
 }
 
 static riposte_status read_n_best(reply_file *file, riposte_error *error) {
     unsigned long current = 0;
     for (rp_span line; rp_source_filled_line(&file->source, &line);) {
+        if (!is_numbered(line))
+            return RP_FAIL(RIPOSTE_BAD_INPUT, "expected 'ITEM ||| text ||| score'; mend the line");
         unsigned long number = strtoul(cut_field(&line).text, NULL, 10);
         if (file->items.count ? number - current > 1 : number > 1)
             return RP_FAIL(RIPOSTE_BAD_INPUT,

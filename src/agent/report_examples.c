@@ -56,8 +56,9 @@ static riposte_status put_answer(const page *out, size_t asked, size_t system,
     RP_SCOPED_POOL(scratch);
     const rp_outcome *outcome = rp_outcome_of(out->job, asked, system);
     riposte_dialog dialog, masked;
-RP_TRY(rp_dialog_with_reply(&scratch, out->job, asked, outcome->reply.text, SIZE_MAX, &dialog, error));
-RP_TRY(rp_privacy_mask(out->privacy, &scratch, &dialog, &masked, error));
+    RP_TRY(rp_dialog_with_reply(&scratch, out->job, asked, outcome->reply.text, SIZE_MAX, &dialog,
+                                error));
+    RP_TRY(rp_privacy_mask(out->privacy, &scratch, &dialog, &masked, error));
     riposte_turn turn = {RIPOSTE_AGENT, masked.turns[masked.turn_count - 1].text,
                          outcome->reply.call, outcome->reply.call != NULL};
     rp_html(out->stream, "<dt><i class='c{n}'></i>", system % RP_CHART_COLOURS);

@@ -32,17 +32,25 @@ static riposte_status split_at_each_space(rp_pool *pool, const char *text, const
 
 static riposte_status split_again(rp_pool *pool, const rp_comparison *comparison,
                                   const rp_corpus *corpus, rp_sentences *all, size_t *word_count,
-                                  riposte_error *error) {
+                                  rp_results *results, riposte_error *error) {
     riposte_texts texts;
     rp_sentence *sentences;
     rp_lexicon others = {0};
+    size_t uneven = 0;
     RP_TRY(rp_comparison_texts(pool, comparison, &texts, error));
     RP_NEW(pool, sentences, texts.count);
     for (size_t t = 0; t < texts.count; t++) {
         sentences[t] = corpus->all.items[t];
         if (!is_regular(texts.items[t]))
-            RP_TRY(split_at_each_space(pool, texts.items[t], &corpus->words, &others, &sentences[t], error));
+            RP_TRY(split_at_each_space(pool, texts.items[t], &corpus->words, &others, &sentences[t],
+                                       error));
+        uneven += sentences[t].count != RP_MAX(corpus->all.items[t].count, 1);
     }
+    if (uneven)
+        RP_TRY(rp_results_note(results, error,
+                               "doubled spaces, tabs or no-break spaces in %zu of the texts change "
+                               "ROUGE-L, as in nlg-eval; --tokenize evens them out",
+                               uneven));
     *all = (rp_sentences){sentences, texts.count};
     *word_count = corpus->words.texts.count + others.texts.count;
     return RIPOSTE_OK;
@@ -90,7 +98,7 @@ riposte_status rp_add_rouge(const rp_comparison *comparison, const rp_corpus *co
     uint64_t *places;
     bool *carries;
     rp_tally tally;
-    RP_TRY(split_again(&pool, comparison, corpus, &all, &word_count, error));
+    RP_TRY(split_again(&pool, comparison, corpus, &all, &word_count, results, error));
     RP_NEW(&pool, places, word_count);
     RP_NEW(&pool, carries, rp_longest(all));
     RP_TRY(rp_tally_create(&pool, results, items, 1, &tally, error));
@@ -98,7 +106,9 @@ riposte_status rp_add_rouge(const rp_comparison *comparison, const rp_corpus *co
         rp_sentences references = corpus->references[i];
         references.items = all.items + (references.items - corpus->all.items);
         for (size_t s = 0; s < corpus->system_count; s++)
-            *rp_tally_row(&tally, i, s) = rouge(all.items[s * items + i], references, places, carries);
+            *rp_tally_row(&tally, i, s) =
+                rouge(all.items[s * items + i], references, places, carries);
     }
-    return rp_results_add_tally(results, &tally, &(rp_formula){"ROUGE_L", rp_column_mean}, 1, error);
+    return rp_results_add_tally(results, &tally, &(rp_formula){"ROUGE_L", rp_column_mean}, 1,
+                                error);
 }
