@@ -30,9 +30,10 @@ static void describe_mark(rp_layout *layout, const rp_token *token, rp_span lowe
     glyph->clings = clinging_of_mark(token);
     if (lower.text[0] == '"' || lower.text[0] == '\'') {
         bool *quoted = &layout->in_quotes[lower.text[0] == '"'];
-        glyph->clings = *quoted ? CLINGS_LEFT : CLINGS_RIGHT;
-        glyph->word += *quoted;
-        *quoted = !*quoted;
+        bool closes = *quoted || (lower.text[0] == '\'' && layout->after_s); /* customers' */
+        glyph->clings = closes ? CLINGS_LEFT : CLINGS_RIGHT;
+        glyph->word += closes;
+        *quoted = !closes;
     }
     glyph->shape = FIRST_MARK_SHAPE + glyph->word % MARK_SHAPES;
 }
@@ -45,6 +46,7 @@ rp_glyph rp_next_glyph(rp_layout *layout, const rp_token *token, rp_span lower) 
     if (token->kind == RP_TOKEN_MARK) describe_mark(layout, token, lower, &glyph);
     if (token->kind == RP_TOKEN_ENDING) glyph.clings = CLINGS_LEFT;
     if (token->kind == RP_TOKEN_LINE_BREAK) glyph.clings = CLINGS_LEFT | CLINGS_RIGHT;
+    layout->after_s = lower.text[lower.length - 1] == 's';
     layout->in_sentence = !rp_sentence_opens_after(token, glyph.opens);
     return glyph;
 }
@@ -70,7 +72,9 @@ static uint64_t space_context(int level, const rp_glyph *glyph) {
     case 0: return pair(glyph[-1].shape, glyph->shape);
     case 1: return pair(glyph[-1].word, glyph->shape);
     case 2: return pair(glyph[-1].shape, glyph->word);
-    default: return pair(glyph[-1].word, glyph->word);
+    default: /* after a mark, the level before has seen the pair */
+        return pair(glyph[-1].word,
+                    glyph[-1].shape >= FIRST_MARK_SHAPE ? glyph[-2].word : glyph->word);
     }
 }
 
@@ -88,7 +92,8 @@ uint64_t rp_layout_context(rp_layout_question question, int level, const rp_glyp
         question == RP_ASK_SPACE ? space_context(level, glyph) : capitals_context(level, glyph);
     if (level == RP_LAYOUT_WHOLE_ROW) context = pair(glyph->row, glyph->word);
     if (level == RP_LAYOUT_SURROUNDINGS)
-        context = rp_hash_mix(context) + pair(glyph[-2].word, glyph[1].word);
+        context =
+            rp_hash_mix(pair(glyph[-1].word, glyph->word)) + pair(glyph[-2].word, glyph[1].word);
     return context + (uint64_t)(level * RP_QUESTION_COUNT + question) * 0x9e3779b97f4a7c15U;
 }
 

@@ -32,7 +32,7 @@ enum { RP_GLYPHS_BEFORE = 2, RP_GLYPHS_AFTER = 1 };
 
 /* Where a row stands. Zeroed it is at the start. */
 typedef struct {
-    bool in_sentence, in_quotes[2];
+    bool in_sentence, after_s, in_quotes[2];
 } rp_layout;
 
 rp_glyph rp_next_glyph(rp_layout *layout, const rp_token *token, rp_span lower);

@@ -165,6 +165,13 @@ static const char *skip_rest_of_picture(UChar32 first, const char *end) {
     }
 }
 
+/* :) ;-) :( */
+static const char *skip_smiley(const char *eyes) {
+    const char *mouth = eyes + 1 + (eyes[1] == '-');
+    bool is_smiley = (*mouth == ')' || *mouth == '(') && !is_ascii_word((unsigned char)mouth[1]);
+    return is_smiley ? mouth + 1 : NULL;
+}
+
 static rp_token read_running_text(const char *start) {
     const char *end = start;
     for (const char *next = end;; end = next) {
@@ -188,6 +195,8 @@ static rp_token read_token(const char *start, bool follows_word) {
     if (is_picture(c)) return token_of(start, skip_rest_of_picture(c, next), RP_TOKEN_EMOJI);
     if (runs_on(c)) return read_running_text(start);
     if (c == '.') return token_of(start, start + strspn(start, "."), RP_TOKEN_MARK);
+    if ((c == ':' || c == ';') && (end = skip_smiley(start)))
+        return token_of(start, end, RP_TOKEN_EMOJI);
     if (c == u'⟦' && (end = skip_placeholder(next)))
         return token_of(start, end, RP_TOKEN_PLACEHOLDER);
     if (is_word_character(rp_first_character(next))) {

@@ -81,6 +81,7 @@ static void other_languages_lose_their_details_and_nothing_else(void **state) {
          "我叫⟦name⟧，订单号是⟦reference⟧ || ⟦name⟧，您好，订单⟦reference⟧已寄到⟦other_address⟧。"},
         {"x || 您好，王小明！请稍等。", "x || 您好，⟦name⟧！请稍等。"},
         {"x || 您好，请稍等。"},
+        {"x || 안녕하세요, 고객센터입니다."},
         {"田中と申します || 田中太郎様、お客様の注文を確認します。",
          "⟦name⟧と申します || ⟦name⟧、お客様の注文を確認します。"},
         {"x || 김민수님, 고객님의 주문을 확인했습니다.",
@@ -160,6 +161,17 @@ static void rare_words_go_once_the_logs_are_large(void **state) {
     add_dialog(&logs, "about fluffington || We will scrutinise fluffington.");
     assert_false(survives(&logs, "fluffington"));
     assert_true(survives(&logs, "scrutinise"));
+}
+
+static void names_go_from_logs_without_capitals(void **state) {
+    (void)state;
+    sample_logs logs = {0};
+    for (int i = 0; i < 30; i++)
+        add_dialog(&logs, "it broke || sorry to hear that, %s. we have red, green, blue.",
+                   i % 2 ? "molly" : "omar");
+    assert_string_equal(masked_turns(privacy_from(&logs, NULL), logs.items),
+                        "it broke || sorry to hear that, ⟦name⟧. we have red, green, blue.");
+    assert_false(survives(&logs, "molly"));
 }
 
 static void a_greeting_is_learned_in_any_language(void **state) {
@@ -286,6 +298,7 @@ int main(void) {
         cmocka_unit_test(a_name_that_many_customers_share_still_goes),
         cmocka_unit_test(what_a_canned_reply_echoes_goes),
         cmocka_unit_test(rare_words_go_once_the_logs_are_large),
+        cmocka_unit_test(names_go_from_logs_without_capitals),
         cmocka_unit_test(a_greeting_is_learned_in_any_language),
         cmocka_unit_test(one_author_or_thread_counts_once),
         cmocka_unit_test(calls_results_and_ids_are_masked_too),

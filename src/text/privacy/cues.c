@@ -90,9 +90,9 @@ bool rp_list_holds(const char *words, rp_span lower) {
     return false;
 }
 
-uint32_t rp_cues_of(rp_span lower) {
+uint32_t rp_cues_of(rp_span lower, uint32_t wanted) {
     uint32_t cues = 0;
     for (const rp_cue_list *list = rp_cue_lists; list->words; list++)
-        if (rp_list_holds(list->words, lower)) cues |= list->cues;
+        if (list->cues & wanted && rp_list_holds(list->words, lower)) cues |= list->cues & wanted;
     return cues;
 }

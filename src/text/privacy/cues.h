@@ -48,7 +48,7 @@ extern const rp_cue_list rp_cue_lists[];
 
 bool rp_list_holds(const char *words, rp_span lower);
 
-/* Searches every list: for a few words, where no wordbook is at hand. */
-uint32_t rp_cues_of(rp_span lower);
+/* Which of the `wanted` cues a word has. It searches the lists: a wordbook is far faster. */
+uint32_t rp_cues_of(rp_span lower, uint32_t wanted);
 
 #endif

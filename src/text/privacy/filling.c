@@ -4,11 +4,7 @@
 
 #include <strings.h>
 
-enum {
-    MOST_VALUES_TRIED = 64,
-    LONGEST_FILLED_NAME = 40,
-    CUES_BEFORE = 4 /* that mending looks at */
-};
+enum { MOST_VALUES_TRIED = 64, LONGEST_FILLED_NAME = 40 };
 
 typedef struct {
     const riposte_setting *variables;
@@ -186,8 +182,8 @@ static riposte_status finish(sources *from, rp_pool *pool, const char **reply,
         bool is_placeholder = item->token.kind == RP_TOKEN_PLACEHOLDER;
         if (!is_placeholder && !(item->standing & RP_ONLY_ECHOED)) continue;
         RP_TRY(read_context(from, error));
-        for (rp_item *near = item - CUES_BEFORE; !book && near <= item + 1; near++)
-            near->cues = rp_cues_of(near->key);
+        for (rp_item *near = item - RP_MENDING_LOOKS_BACK; !book && near <= item + 1; near++)
+            if (rp_is_word(near)) near->cues = rp_cues_of(near->key, RP_CUES_FOR_MENDING);
         if (!is_placeholder && rp_mention_of(&from->masking, item).customers) continue;
         rp_span value = is_placeholder ? value_for(from, item) : (rp_span){0};
         if (value.length > 1 && value.text[0] == '#' && rp_is_mark(item - 1, "#"))

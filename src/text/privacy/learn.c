@@ -5,17 +5,17 @@
 
 /* The most that hiding rare ordinary words may cost, as a share of all words. */
 #define MOST_HIDDEN_SHARE 0.05
-#define MOST_HIDDEN_ECHO_SHARE 0.005
+#define MOST_HIDDEN_SUSPECT_SHARE 0.005
 
 /* Until so many words are shared, a rare word is most likely an ordinary one. */
-enum { WORDS_TO_JUDGE_RARITY = 2000, WORDS_TO_JUDGE_ECHOES = 600 };
+enum { WORDS_TO_JUDGE_RARITY = 2000, WORDS_TO_JUDGE_SUSPECTS = 600 };
 
 enum { LEAST_WORDS_IN_SLOT = 3, LEAST_USES_TO_TELL = 40, LEAST_DIALOGS_TO_TELL_ECHOES = 500 };
 
 /* How many customers must share a thing for it to stay. */
 typedef struct {
     uint32_t detail; /* a value or a proper name */
-    uint32_t word, echoed_word;
+    uint32_t word, echoed_word, opening_word;
     bool writes_capitals;
     size_t dialogs;
     const rp_evidence *evidence;
@@ -25,17 +25,30 @@ static bool is_agents_own(const rp_usage *usage) {
     return usage->seen[RP_SEEN_AGENT_FIRST] && usage->seen[RP_SEEN_AGENT_LOWER];
 }
 
-static uint32_t affordable_threshold(const rp_evidence *evidence, uint32_t most, bool only_echoed,
-                                     double share) {
+static uint32_t all_uses(const rp_usage *usage) {
+    return usage->uses;
+}
+
+static uint32_t echoes(const rp_usage *usage) {
+    return usage->seen[RP_SEEN_ECHOED];
+}
+
+/* Of a word that only ever opens an agent's sentence, as a name might. */
+static uint32_t openings(const rp_usage *usage) {
+    return usage->seen[RP_SEEN_LOWER] ? 0 : usage->seen[RP_SEEN_AGENT_FIRST];
+}
+
+/* The highest threshold, up to `most`, at which the rare ordinary words cost `share` or less. */
+static uint32_t affordable_threshold(const rp_evidence *evidence, uint32_t most,
+                                     uint32_t (*cost)(const rp_usage *), double share) {
     double all = 0, hidden[RP_MOST_CUSTOMERS_COUNTED + 1] = {0};
     for (size_t i = 0; i < evidence->usages.count; i++) {
         const rp_usage *usage = &evidence->usages.items[i];
         if (usage->value || !usage->customer_count) continue;
         all += usage->uses;
         bool ordinary = usage->seen[RP_SEEN_LOWER] || !usage->seen[RP_SEEN_PROPER];
-        if (!ordinary || usage->is_tag || is_agents_own(usage)) continue;
-        if (!only_echoed) hidden[usage->customer_count] += usage->uses;
-        else hidden[usage->customer_count] += usage->seen[RP_SEEN_ECHOED];
+        if (ordinary && !usage->is_tag && !is_agents_own(usage))
+            hidden[usage->customer_count] += cost(usage);
     }
     uint32_t threshold = 1;
     for (double sum = hidden[1]; threshold < most && sum <= share * all;)
@@ -48,17 +61,19 @@ static thresholds choose_thresholds(const rp_evidence *evidence, size_t dialogs)
     thresholds least = {.detail = (uint32_t)RP_MIN(RP_MAX(digits, 2), RP_MOST_CUSTOMERS_COUNTED),
                         .writes_capitals = evidence->capital_openings * 10 > evidence->openings * 8,
                         .word = 1,
-                        .echoed_word = 1,
+
                         .dialogs = dialogs,
                         .evidence = evidence};
     size_t shared = 0;
     for (size_t i = 0; i < evidence->usages.count; i++)
         shared += !evidence->usages.items[i].value && evidence->usages.items[i].customer_count > 1;
     if (shared >= WORDS_TO_JUDGE_RARITY)
-        least.word = affordable_threshold(evidence, least.detail, false, MOST_HIDDEN_SHARE);
-    if (shared >= WORDS_TO_JUDGE_ECHOES)
-        least.echoed_word = RP_MAX(
-            least.word, affordable_threshold(evidence, least.detail, true, MOST_HIDDEN_ECHO_SHARE));
+        least.word = affordable_threshold(evidence, least.detail, all_uses, MOST_HIDDEN_SHARE);
+    if (shared < WORDS_TO_JUDGE_SUSPECTS) return least;
+    least.echoed_word =
+        affordable_threshold(evidence, least.detail, echoes, MOST_HIDDEN_SUSPECT_SHARE);
+    least.opening_word =
+        affordable_threshold(evidence, least.detail, openings, MOST_HIDDEN_SUSPECT_SHARE);
     return least;
 }
 
@@ -77,19 +92,26 @@ static uint8_t standing_of_value(const rp_usage *usage, const thresholds *least)
     return seen[RP_SEEN_AGENT_FIRST] * 4 >= seen[RP_SEEN_ECHOED] ? RP_STAYS : 0;
 }
 
-static bool is_name(const rp_usage *usage) {
+/* Where agents write capitals, one use in lower case outweighs all hints. */
+static size_t votes_for_name(const rp_usage *usage, const thresholds *least) {
+    bool hints_count = !usage->seen[RP_SEEN_LOWER] || !least->writes_capitals;
+    return usage->seen[RP_SEEN_AS_NAME] + (hints_count ? usage->seen[RP_SEEN_HINTED] : 0);
+}
+
+static bool is_name(const rp_usage *usage, const thresholds *least) {
     const uint32_t *seen = usage->seen;
-    size_t votes = seen[RP_SEEN_AS_NAME] + (seen[RP_SEEN_LOWER] ? 0 : seen[RP_SEEN_HINTED]);
+    size_t votes = votes_for_name(usage, least);
     return votes && votes * 3 >= seen[RP_SEEN_AGENT_AMID] && votes * 10 >= seen[RP_SEEN_OPEN];
 }
 
 /* Whether a name is a common word as well. */
 static bool is_also_word(const rp_usage *usage, const thresholds *least) {
     const uint32_t *seen = usage->seen;
-    if (seen[RP_SEEN_LOWER] >= 2 * seen[RP_SEEN_AS_NAME] + least->detail) return true;
+    size_t votes = votes_for_name(usage, least);
+    if (seen[RP_SEEN_LOWER] >= 2 * votes + least->detail) return true;
     if (least->writes_capitals)
         return seen[RP_SEEN_AGENT_LOWER] * 20 > seen[RP_SEEN_AS_NAME] + 20 * (least->word > 1);
-    return seen[RP_SEEN_AGENT_AMID] * 2 > seen[RP_SEEN_AS_NAME];
+    return seen[RP_SEEN_AGENT_AMID] > votes;
 }
 
 static uint8_t place_in_clause(const rp_usage *usage) {
@@ -107,15 +129,21 @@ static uint32_t customers_needed(const rp_usage *usage, const thresholds *least)
     bool fills_slot = usage->slot &&
                       least->evidence->slot_words.items[usage->slot - 1] >= LEAST_WORDS_IN_SLOT &&
                       !seen[RP_SEEN_AGENT_FIRST];
+    /* A name that is only ever tacked on, as in "thanks Ken", may be several people's. */
+    bool tacked_on = proper && !usage->is_tag && !seen[RP_SEEN_AGENT_AMID] && least->opening_word;
+    if (tacked_on) return RP_MIN(least->detail + 2, (uint32_t)RP_MOST_CUSTOMERS_COUNTED);
     if (proper || fills_slot) return least->detail;
     if (is_agents_own(usage)) return 1;
-    return seen[RP_SEEN_ECHOED] ? least->echoed_word : least->word;
+    uint32_t suspect = echoes(usage)     ? least->echoed_word
+                       : openings(usage) ? least->opening_word
+                                         : 0;
+    return RP_MAX(least->word, suspect);
 }
 
 static uint8_t standing_of_word(const rp_usage *usage, uint32_t cues, const thresholds *least) {
     const uint32_t *seen = usage->seen;
     if (cues & RP_CUE_NOT_NAME) return RP_STAYS | RP_STAYS_CAPITALISED | place_in_clause(usage);
-    if (is_name(usage)) return is_also_word(usage, least) ? RP_STAYS | RP_ALSO_NAME : 0;
+    if (is_name(usage, least)) return is_also_word(usage, least) ? RP_STAYS | RP_ALSO_NAME : 0;
     if (usage->customer_count < customers_needed(usage, least)) return 0;
     uint8_t standing = RP_STAYS | place_in_clause(usage);
     if (usage->customer_count >= least->detail || seen[RP_SEEN_AGENT_LOWER])
@@ -170,7 +198,7 @@ riposte_status rp_privacy_learn_with(const riposte_dialog *dialogs, size_t count
         bool cleared_before = entry.standing & RP_STAYS;
         entry.standing = usage->value ? standing_of_value(usage, &least)
                                       : standing_of_word(usage, entry.cues, &least);
-        if (cleared_before && is_name(usage)) entry.standing |= RP_ALSO_NAME;
+        if (cleared_before && is_name(usage, &least)) entry.standing |= RP_ALSO_NAME;
         if (entry.standing) RP_TRY(rp_wordbook_add(&pool, &book, key, entry, error));
     }
 

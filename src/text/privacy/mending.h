@@ -4,6 +4,13 @@
 
 #include "text/privacy/reading.h"
 
+/* The words around a missing item need these cues. */
+enum {
+    RP_MENDING_LOOKS_BACK = 4,
+    RP_CUES_FOR_MENDING = RP_CUE_GREETING | RP_CUE_NEEDS_NAME | RP_CUE_THANKS | RP_CUE_IS |
+                          RP_CUE_NUMBER | RP_CUE_LABEL | RP_CUE_YOUR
+};
+
 /* What becomes of one item of a reply. Zeroed, it stays. */
 typedef struct {
     rp_span instead;

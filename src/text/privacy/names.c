@@ -48,7 +48,7 @@ static bool starts_with_surname(const rp_item *item) {
     const char *second = item->key.text;
     rp_next_character(&second);
     rp_span initial = {item->key.text, (size_t)(second - item->key.text)};
-    return item->token.runs_on && rp_is_word(item) && rp_cues_of(initial) & RP_CUE_SURNAME;
+    return item->token.runs_on && rp_is_word(item) && rp_cues_of(initial, RP_CUE_SURNAME);
 }
 
 /* Dictionaries cut unknown names into pieces: this takes those that fit in so many characters. */
@@ -89,17 +89,21 @@ static rp_naming addressing(const rp_reading *row, const rp_item *name, const rp
         return capitalised && thanked && rp_key_is(end, "for") ? RP_COULD_BE_NAME : RP_UNNAMED;
     if (name->capitals == RP_LOWER_CASE && row->has_capitals) return RP_UNNAMED;
     if ((greeted || (capitalised && thanked)) && near_opening(before)) return RP_LIKELY_NAME;
+    if (thanked && name->capitals == RP_LOWER_CASE) return RP_HINTED_NAME;
     if (name->opens) {
         if (name->standing & RP_PRECEDES_NAMES || (!capitalised && !rp_is_comma(end)))
             return RP_UNNAMED;
-        return name == row->items && capitalised && rp_is_comma(end) ? RP_HINTED_NAME
-                                                                     : RP_COULD_BE_NAME;
+        return name == row->items && name->capitals && rp_is_comma(end) ? RP_HINTED_NAME
+                                                                        : RP_COULD_BE_NAME;
     }
     if (!rp_is_comma(name - 1))
         return thanked || before->standing & RP_ENDS_CLAUSES ? RP_COULD_BE_NAME : RP_UNNAMED;
-    bool in_list = rp_is_comma(end) && rp_has_capital(before) && !before->opens;
+    bool in_list = capitalised
+                       ? rp_is_comma(end) && rp_has_capital(before) && !before->opens
+                       : rp_is_comma(before - 1) || (rp_is_comma(end) && rp_is_pause(end + 2));
     if (in_list) return RP_UNNAMED;
-    return capitalised && name->capitals != RP_UPPER_CASE ? RP_LIKELY_NAME : RP_COULD_BE_NAME;
+    if (name->capitals == RP_CAPITALISED) return RP_LIKELY_NAME;
+    return name->capitals ? RP_HINTED_NAME : RP_COULD_BE_NAME;
 }
 
 static rp_naming introducing(const rp_item *name, const rp_item *end) {
@@ -167,7 +171,7 @@ static bool holds_title(const rp_item *item) {
         const char *title = memmem(item->key.text, item->key.length, titles[i], strlen(titles[i]));
         if (!title || title == item->key.text) continue;
         rp_span titled = {item->key.text, (size_t)(title - item->key.text) + strlen(titles[i])};
-        return !(rp_cues_of(titled) & RP_CUE_NOT_NAME);
+        return !rp_cues_of(titled, RP_CUE_NOT_NAME);
     }
     return false;
 }
@@ -195,6 +199,12 @@ static void mark_running_name_at(const rp_reading *row, rp_item *item) {
         mark(item, end, RP_SURELY_NAME, RP_THE_CUSTOMER);
 }
 
+/* There one word is often a whole clause, so standing between commas says nothing. */
+static bool is_korean(const rp_item *item) {
+    return !item->capitals &&
+           ublock_getCode(rp_first_character(item->key.text)) == UBLOCK_HANGUL_SYLLABLES;
+}
+
 /* "On behalf of *ABC" */
 static bool is_colleagues_sign(const rp_item *item) {
     return rp_is_mark(item - 1, "*^") && item[-1].token.spaced && !item->token.spaced &&
@@ -209,6 +219,8 @@ void rp_find_names(rp_reading *row) {
         else if (item->capitals == RP_CASELESS && holds_title(item))
             mark(item, item + 1, RP_SURELY_NAME, row->by_agent ? RP_THE_CUSTOMER : RP_SOMEBODY);
         else if (item->token.runs_on) mark_running_name_at(row, item);
+        else if (is_korean(item))
+            mark(item, item + ((item[-1].cues & RP_CUE_NAME) != 0), RP_LIKELY_NAME, RP_SOMEBODY);
         else if (!item->naming) mark_name_at(row, item);
         if (!row->by_agent && item->key.text == row->signer.text)
             mark(item, end_of_name(item), RP_LIKELY_NAME, RP_THE_CUSTOMER);

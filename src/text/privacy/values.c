@@ -147,7 +147,7 @@ static bool mark_blank(rp_item *item) {
     const char *text = item->token.text;
     size_t length = item->token.length;
     if (text[0] == '_' && length > 4 && text[1] == '_' && rp_span_ends(item->key, "__"))
-        return rp_cues_of((rp_span){item->key.text + 2, item->key.length - 4}) & RP_CUE_FIELD;
+        return rp_cues_of((rp_span){item->key.text + 2, item->key.length - 4}, RP_CUE_FIELD);
     if (!rp_is_mark(item, "{<[")) return false;
     bool doubled = rp_is_mark(item, "{") && rp_is_mark(item + 1, "{");
     const rp_item *first = item + 1 + doubled, *at = first;
