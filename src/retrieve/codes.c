@@ -1,0 +1,44 @@
+#include "retrieve/codes.h"
+
+#include "task/stored.h"
+
+riposte_status rp_routines_choose(rp_routines *routines, riposte_error *error) {
+    rp_isa isa;
+    RP_TRY(rp_isa_choose(&isa, error));
+    *routines = (rp_routines){RP_ISA_COPY(rp_kernels, isa), RP_ISA_COPY(rp_search_kernels, isa)};
+    return RIPOSTE_OK;
+}
+
+float rp_make_unit(rp_routines routines, float *vector, int width) {
+    float length = sqrtf(routines.dense->dot(vector, vector, width));
+    routines.dense->blend(length > 1e-12F ? 1 / length : 0, vector, 0, vector, width);
+    return length;
+}
+
+riposte_status rp_codes_create(const rp_section *out, size_t count, int width, rp_codes *codes,
+                               riposte_error *error) {
+    *codes = (rp_codes){count, width};
+    RP_TRY(rp_routines_choose(&codes->routines, error));
+    RP_NEED(codes->codes = rp_pool_take(out->store->pool, count + 1, (size_t)width));
+    RP_NEW(out->store->pool, codes->scales, count + 1);
+    RP_TRY(rp_section_lend(out, "codes", (rp_stored){RP_I8, count, (size_t)width, codes->codes},
+                           error));
+    return rp_section_lend(out, "scales", (rp_stored){RP_F32, count, 0, codes->scales}, error);
+}
+
+riposte_status rp_codes_load(const rp_section *in, rp_codes *codes, riposte_error *error) {
+    rp_stored stored = {RP_I8, RP_ANY_SIZE, RP_ANY_SIZE};
+    const float *scales;
+    RP_TRY(rp_section_get(in, "codes", &stored, error));
+    if (stored.columns > RP_MOST_WIDTH || stored.columns % RP_WIDTH_STEP || stored.rows > INT32_MAX)
+        return RP_DAMAGED(in, "codes");
+    RP_TRY(rp_get_weights(in, "scales", stored.rows, &scales, error));
+    *codes = (rp_codes){stored.rows, (int)stored.columns, (int8_t *)stored.data, (float *)scales};
+    return rp_routines_choose(&codes->routines, error);
+}
+
+float rp_codes_dot(const rp_codes *codes, size_t row, const rp_query *query) {
+    float dot;
+    codes->routines.search->scan(rp_codes_row(codes, row), 1, codes->width, query->codes, &dot);
+    return dot * query->scale * codes->scales[row];
+}

@@ -1,0 +1,30 @@
+/* A retrieved reply's confidence: the chance that the agent's own reply would be close to it. */
+#ifndef RP_RETRIEVE_CONFIDENCE_H
+#define RP_RETRIEVE_CONFIDENCE_H
+
+#include "retrieve/fit.h"
+#include "text/style.h"
+
+/* Two replies are close if they share at least half of their tokens, placeholders aside. */
+static inline bool rp_is_close(size_t shared, size_t length, size_t other_length) {
+    return 4 * shared >= length + other_length;
+}
+
+riposte_status rp_replies_are_close(const rp_style *style, const char *one, const char *other,
+                                    bool *close, riposte_error *error);
+
+/* A held-out turn: what the system knew of its reply, and how that turned out. */
+typedef struct {
+    float signals[RP_MOST_WEIGHTS];
+    bool close;
+} rp_trial;
+
+/* Logistic regression. */
+void rp_calibrate(const rp_trial *trials, size_t trial_count, const rp_prior *priors,
+                  size_t signal_count, float *weights);
+
+static inline double rp_confidence(const float *weights, const float *signals, size_t count) {
+    return 1 / (1 + exp(-(double)rp_weigh(weights, signals, count)));
+}
+
+#endif
