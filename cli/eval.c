@@ -48,7 +48,7 @@ static cli_list parse(eval_call *call, int argc, const char **argv) {
     if (models.count > 1) cli_list_add(&call->names, "combined");
     call->options.reply = call->agent.reply;
     call->options.names = call->names.items;
-    if (call->options.report) cli_refuse_overwriting(call->options.report, paths);
+
     if (call->options.report) cli_refuse_overwriting(call->options.report, models);
     return paths;
 }
@@ -120,8 +120,11 @@ int command_eval(int argc, const char **argv) {
     eval_call call = {CLI_AGENT_DEFAULTS, .options = RIPOSTE_EVALUATE_DEFAULTS};
     cli_list paths = parse(&call, argc, argv);
     const riposte_model *const *models = cli_open_models(call.agent.model_paths);
+    const riposte_logs *logs = cli_read_logs(paths, &call.read);
+    if (call.options.report) cli_refuse_overwriting_logs(call.options.report, logs);
+    cli_note_reading(logs);
     size_t count;
-    call.dialogs = riposte_logs_dialogs(cli_read_logs(paths, &call.read), &count);
+    call.dialogs = riposte_logs_dialogs(logs, &count);
 
     cli_progress progress = {0};
     riposte_results *results;

@@ -49,7 +49,7 @@ static riposte_status list_turns(rp_evaluation *job, riposte_error *error) {
     job->scripted = job->task && !tool_calls;
     job->results->shown.item_count = job->asked.count;
     if (job->asked.count && job->asked.count < RP_ABSENT) return RIPOSTE_OK;
-    const char *file = job->dialogs.count ? job->dialogs.items[0].file : NULL;
+    const char *file = job->dialogs.items && job->dialogs.count ? job->dialogs.items->file : NULL;
     return RP_FAIL(RIPOSTE_BAD_INPUT,
                    "%s: no true agent turns to measure against; give logs with the agents' replies",
                    file ? file : "the logs");

@@ -2,6 +2,8 @@
  * dialog's id, no tool's result and no argument's value. */
 #include "agent/report.h"
 
+#include "agent/masking.h"
+
 #include <string.h>
 
 enum { EXAMPLES = 6, EARLIER_TURNS = 3, MOST_SHOWN_BYTES = 600 };
@@ -17,11 +19,7 @@ static riposte_status find_privacy(rp_pool *pool, page *out, riposte_error *erro
     const rp_evaluation *job = out->job;
     for (size_t m = 0; m < job->model_count && !out->privacy; m++)
         out->privacy = job->models[m]->privacy;
-    if (out->privacy) return RIPOSTE_OK;
-    rp_section section;
-    RP_TRY(rp_store_create(pool, &section, error));
-    RP_TRY(rp_privacy_learn(job->dialogs.items, job->dialogs.count, &section, error));
-    return rp_privacy_load(&section, &out->privacy, error);
+    return out->privacy ? RIPOSTE_OK : rp_privacy_of(pool, job->dialogs, &out->privacy, error);
 }
 
 static void put_call(FILE *stream, const riposte_call *call) {

@@ -18,8 +18,7 @@ static void every_spelling_gives_the_same_vectors(void **state) {
         "a 1 -2\n7 0.5 4\n",
         "2 2\na 1.0 -2e0 \n7 5E-1 +4 \n",
         "\r\na\t1\t-2\r\n\r\n7  .5  4.",
-        "\xef\xbb\xbf"
-        "2 2\na 1 -2\n7 0.5 4\n",
+        "\357\273\2772 2\na 1 -2\n7 0.5 4\n",
     };
     for (size_t i = 0; i < RP_COUNT(files); i++) {
         ASSERT_OK(read_text("vectors.txt", files[i], NULL));
