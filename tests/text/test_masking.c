@@ -100,6 +100,7 @@ static void what_is_ordinary_or_the_firms_own_stays(void **state) {
         {"x || Refunds take 3-5 days, cost $4.99 and run 24/7 from 9am, Monday to Friday."},
         {"x || Hi there, please tap Settings > Billing and send the PDF. No, it's self-service."},
         {"my password is wrong, I get error E4012 || E4012 means that it expired. Thanks!"},
+        {"x || Hi, Happy Birthday! We are happy to help."},
         {"x || Steps:\n- unplug it\n- Wait"}};
     CHECK(examples, 1);
 }

@@ -23,17 +23,18 @@ const rp_cue_list rp_cue_lists[] = {
      " am do does did can could would should have has had not no yes yeah yep nope ok okay oh ah"
      " wow well sure please pls again too also still just now then today very really how what when"
      " where why who which all both everyone everybody team folks guys friend friends sir madam"
-     " customer support good great fine glad happy perfect unfortunately however absolutely"
+     " customer support good great fine glad perfect unfortunately however absolutely"
      " certainly wrong incorrect invalid correct different same short long weak case-sensitive"
      " reset blank ja nein leider gerne bitte zusammen sie ihr ihre ihren ihrem ihrer ihnen oui"
      " non tous sí claro todos usted sim não да нет вы вас вам ваш 的 是 请 您 你 我 各位 客 お客"
      " お客様 お客さま 皆 皆様 皆さま 皆さん 奥 仕様 同様 模様 多様 疲れ 苦労 고객 고객님 회원님 "
      "선생님 사장님"
      " 손님 날씨 ลูกค้า "},
-    {RP_CUE_CALENDAR, " monday tuesday wednesday thursday friday saturday sunday mondays fridays"
-                      " tuesdays wednesdays thursdays saturdays sundays"
-                      " january february march april may june july august"
-                      " september october november december christmas easter english "},
+    {RP_CUE_CALENDAR,
+     " monday tuesday wednesday thursday friday saturday sunday mondays fridays"
+     " tuesdays wednesdays thursdays saturdays sundays"
+     " january february march april may june july august"
+     " september october november december christmas easter birthday holidays english "},
     {RP_CUE_NAME, " name surname nom prénom nombre nome naam namn navn imię имя 名字 姓名 名前 氏名"
                   " 이름은 "},
     {RP_CUE_IS, " is 's was : = ： ist lautet est es é è är er 是 为 は "},

@@ -38,7 +38,7 @@ static rp_item *end_of_name(rp_item *first) {
         rp_item *next = end;
         while (next - end < 2 && next->cues & RP_CUE_NAME_PARTICLE) next++;
         bool is_code = next->capitals != name->capitals && next->token.length > 1;
-        if (!is_capitalised_name(next) || is_code) break;
+        if (!is_capitalised_name(next) || is_code || next->cues & RP_CUE_CALENDAR) break;
         end = next + 1;
     }
     return end;
