@@ -50,3 +50,9 @@ riposte_status rp_get_keys(const rp_section *in, const char *name, rp_numbering 
     }
     return RIPOSTE_OK;
 }
+
+void rp_json_push(json_t **array, json_t *item) {
+    if (!json_array_append_new(*array, item)) return;
+    json_decref(*array);
+    *array = NULL;
+}

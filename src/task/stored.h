@@ -24,4 +24,8 @@ riposte_status rp_put_keys(const rp_section *out, const char *name, const rp_num
 riposte_status rp_get_keys(const rp_section *in, const char *name, rp_numbering *keys,
                            riposte_error *error);
 
+/* Appends an item, whose reference it takes. On a failure the array is freed and becomes NULL,
+ * which json_pack and rp_section_put_json pass on as "out of memory". */
+void rp_json_push(json_t **array, json_t *item);
+
 #endif

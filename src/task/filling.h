@@ -1,0 +1,36 @@
+/*
+ * Filling a move: which record it speaks of, and which value each argument or gap takes. Every
+ * value comes from this dialog, or is the one that the logs show as the default.
+ */
+#ifndef RP_TASK_FILLING_H
+#define RP_TASK_FILLING_H
+
+#include "task/state.h"
+
+enum { RP_MOST_POINTED = 6, RP_MOST_FILLERS = 24 };
+
+/* Fills the state's choice with the records that a move could speak of. Gives their count. */
+size_t rp_record_options(const rp_dialog_state *state, uint32_t move,
+                         uint32_t records[RP_MOST_POINTED]);
+
+/* An argument of a call, or a gap of an act. */
+typedef struct {
+    uint32_t move, field;
+    uint32_t record; /* or RP_ABSENT */
+    bool optional;
+} rp_site;
+
+/* Fills the state's choice with the values that a site could take. The first is no value. */
+void rp_value_options(const rp_dialog_state *state, rp_site site,
+                      rp_held_value values[RP_MOST_FILLERS]);
+
+/* The likeliest of them, with its chance. */
+rp_held_value rp_fill(const rp_dialog_state *state, rp_site site);
+
+/* The value as the field spells it, or NULL if memory ran out. */
+const char *rp_spell(rp_pool *pool, const rp_field *field, const rp_held_value *value);
+
+/* Whether the user has just agreed to a call with these values, one for each argument. */
+bool rp_is_confirmed(const rp_dialog_state *state, uint32_t tool, const rp_held_value *values);
+
+#endif

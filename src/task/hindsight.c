@@ -1,0 +1,188 @@
+/*
+ * Labels for the tracker, from what followed a turn: which value reached the call, and whether the
+ * user had to give the slot again. Where that does not tell, nothing is taught.
+ */
+#include "task/tracker.h"
+
+typedef struct {
+    const rp_dialog_state *state;
+    const rp_transcript *dialog;
+    const rp_step *user;
+    uint32_t slot;
+    const rp_step *call; /* the next whose tool takes the slot, or NULL */
+    rp_value target;     /* what that call holds, or no value */
+    rp_held_value values[RP_MOST_OPTIONS];
+} hindsight;
+
+static bool is_known(const rp_held_value *value) {
+    return value->mention && value->mention->way != RP_BY_PLACE && !value->mention->variant;
+}
+
+/* The user's very next turn gives the slot again, and the agent had not taken the value up. */
+static bool was_given_again(const hindsight *seen) {
+    const rp_schema *schema = &seen->state->model->schema;
+    const rp_decision *choice = seen->state->choice;
+    const rp_step *end = seen->dialog->steps + seen->dialog->step_count, *user = seen->user;
+    if (end - user < 3 || user[1].type != RP_SPEECH_STEP || user[2].type != RP_USER_STEP ||
+        schema->fields.items[seen->slot].form != RP_FORM_TEXT || !rp_is_alone(schema, seen->slot))
+        return false;
+    bool mentioned = false, again = false;
+    for (size_t i = 1; i < choice->option_count; i++) {
+        const rp_held_value *value = &seen->values[i];
+        if (value->origin != RP_FROM_USER || value->mention->kind != seen->slot) continue;
+        if (rp_step_says(user + 1, value->value.key)) return false;
+        mentioned = true;
+    }
+    for (size_t i = 0; i < user[2].mention_count; i++)
+        again |= user[2].mentions[i].kind == seen->slot;
+    return mentioned && again;
+}
+
+/* The first call, up to the slot's own, in which another slot has this value. */
+static const rp_step *claimant(const hindsight *seen, uint64_t key) {
+    const rp_step *call = seen->user;
+    while (call != seen->call &&
+           (call = rp_next_call(seen->dialog, (size_t)(call - seen->dialog->steps))))
+        for (uint32_t at = call->own_cells.from; at < call->own_cells.to; at++) {
+            const rp_cell *cell = &seen->dialog->cells.items[at];
+            if (cell->field != seen->slot && cell->value.key == key) return call;
+        }
+    return NULL;
+}
+
+static bool is_said_later(const hindsight *seen) {
+    for (const rp_step *step = seen->user + 1; step < seen->call; step++)
+        if (step->type == RP_USER_STEP && rp_step_says(step, seen->target.key)) return true;
+    return false;
+}
+
+/* The user passed over the record on offer, whatever values the one taken shares with it. */
+static bool was_passed_over(const hindsight *seen) {
+    const rp_step *offer = seen->state->unanswered;
+    if (!offer || offer->record == RP_ABSENT) return false;
+    const rp_step *next = seen->user + 1;
+    for (const rp_step *step = next; step < seen->call; step++)
+        if (step->type == RP_RESULT_STEP ||
+            (step->record != RP_ABSENT && step->record > offer->record))
+            return true;
+    return false;
+}
+
+static bool is_part_of_target(const hindsight *seen, const rp_mention *guess) {
+    for (size_t i = guess->first; i < guess->end; i++) {
+        bool found = false;
+        rp_term term;
+        for (size_t at = 0; !found && rp_next_term(seen->target.text, &at, &term);)
+            found = term.hash == seen->user->terms[i].hash;
+        if (!found) return false;
+    }
+    return true;
+}
+
+/* People shorten names. Gives the longest guess that has only words of the target, or 0. */
+static size_t find_short_form(const hindsight *seen) {
+    size_t best = 0, longest = 0;
+    for (size_t i = 1; i < seen->state->choice->option_count; i++) {
+        const rp_held_value *value = &seen->values[i];
+        if (value->origin == RP_FROM_USER && value->mention->way == RP_BY_PLACE &&
+            value->value.text.length > longest && is_part_of_target(seen, value->mention))
+            longest = seen->values[best = i].value.text.length;
+    }
+    return best;
+}
+
+/* Marks the options of one origin that have the target, and counts them. */
+static size_t mark_target(const hindsight *seen, bool by_user) {
+    rp_decision *choice = seen->state->choice;
+    size_t count = 0;
+    for (size_t i = 1; i < choice->option_count; i++) {
+        const rp_held_value *value = &seen->values[i];
+        choice->right[i] =
+            (value->origin == RP_FROM_USER) == by_user && value->value.key == seen->target.key;
+        count += choice->right[i];
+    }
+    return count;
+}
+
+/* A value that no slot of the call has may have been the slot's for a while. */
+static bool has_loose_value(const hindsight *seen) {
+    const rp_schema *schema = &seen->state->model->schema;
+    for (size_t i = 1; i < seen->state->choice->option_count; i++) {
+        const rp_held_value *value = &seen->values[i];
+        if (is_known(value) && value->mention->kind == schema->fields.items[seen->slot].kind &&
+            (value->origin == RP_FROM_USER || value->step->record == RP_ABSENT) &&
+            !claimant(seen, value->value.key))
+            return true;
+    }
+    return false;
+}
+
+typedef enum { UNKNOWN, KEEP, MARKED } verdict;
+
+static verdict judge(const hindsight *seen) {
+    if (was_given_again(seen)) return KEEP;
+    if (!seen->call)
+        return rp_next_call(seen->dialog, seen->state->at) && !has_loose_value(seen) ? KEEP
+                                                                                     : UNKNOWN;
+    if (!seen->target.key) return KEEP;
+    bool flag = seen->state->model->schema.fields.items[seen->slot].form == RP_FORM_FLAG;
+    const rp_step *rival = flag ? NULL : claimant(seen, seen->target.key);
+    size_t count = mark_target(seen, true);
+    if (count && rival) return rival != seen->call ? KEEP : count > 1 ? MARKED : UNKNOWN;
+    if (count) return MARKED;
+    if (mark_target(seen, false)) return was_passed_over(seen) ? KEEP : MARKED;
+    size_t short_form = find_short_form(seen);
+    if (short_form && !rival) return seen->state->choice->right[short_form] = true, MARKED;
+    const rp_held_value *held = rp_settled(&seen->state->beliefs[seen->slot]);
+    if (held && held->value.key == seen->target.key && !is_said_later(seen)) return KEEP;
+    return has_loose_value(seen) ? UNKNOWN : KEEP;
+}
+
+/* Gives the right value, or none. */
+static riposte_status teach_slot(hindsight *seen, bool unknown, rp_decision_lessons *lessons,
+                                 rp_held_value *right, riposte_error *error) {
+    rp_decision *choice = seen->state->choice;
+    *right = (rp_held_value){0};
+    rp_slot_options(seen->state, seen->slot, unknown, seen->values);
+    verdict label = choice->option_count > 1 ? judge(seen) : UNKNOWN;
+    if (label == UNKNOWN) return RIPOSTE_OK;
+    for (size_t i = 0; i < choice->option_count; i++) {
+        if (label == KEEP) choice->right[i] = !i;
+        else if (i && choice->right[i]) *right = seen->values[i];
+    }
+    return rp_chooser_teach(lessons, choice, error);
+}
+
+static void find_target(hindsight *seen) {
+    const rp_schema *schema = &seen->state->model->schema;
+    seen->call = rp_next_call(seen->dialog, seen->state->at);
+    while (seen->call && !rp_tool_argument(&schema->tools.items[seen->call->tool], seen->slot))
+        seen->call = rp_next_call(seen->dialog, (size_t)(seen->call - seen->dialog->steps));
+    const rp_cell *cell = seen->call ? rp_call_cell(seen->dialog, seen->call, seen->slot) : NULL;
+    seen->target = cell ? cell->value : (rp_value){0};
+}
+
+riposte_status rp_teach_tracker(rp_dialog_state *state, rp_decision_lessons *lessons,
+                                riposte_error *error) {
+    const rp_schema *schema = &state->model->schema;
+    hindsight seen;
+    rp_held_value right[RP_MOST_SLOTS], ignored;
+    seen.state = state;
+    seen.dialog = state->transcript;
+    seen.user = &seen.dialog->steps[state->at];
+    bool named = false;
+    for (size_t i = 0; i < seen.user->mention_count; i++)
+        named |= seen.user->mentions[i].way == RP_BY_NAME;
+    for (seen.slot = 0; seen.slot < schema->slot_count; seen.slot++) {
+        find_target(&seen);
+        RP_TRY(teach_slot(&seen, false, lessons, &right[seen.slot], error));
+        /* Logs with no new values must still show where one would stand. */
+        if (named && rp_takes_guesses(schema, seen.slot))
+            RP_TRY(teach_slot(&seen, true, lessons, &ignored, error));
+    }
+    for (size_t slot = 0; slot < schema->slot_count; slot++) {
+        right[slot].chance = 1;
+        if (right[slot].value.key) rp_belief_update(&state->beliefs[slot], 0, &right[slot], 1);
+    }
+    return RIPOSTE_OK;
+}

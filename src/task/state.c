@@ -1,0 +1,186 @@
+#include "task/state.h"
+
+#include "task/tracker.h"
+
+#include <math.h>
+
+static void forget_offers(rp_dialog_state *state) {
+    state->focus = state->first_offer = state->previous_offer = state->last_offer = RP_ABSENT;
+    state->next_offer = state->focus_move = RP_ABSENT;
+    state->reaction = NULL;
+}
+
+riposte_status rp_state_start(rp_pool *pool, rp_dialog_state *state, riposte_error *error) {
+    RP_NEW(pool, state->beliefs, rp_belief_count(state));
+    RP_NEW(pool, state->clusters, state->transcript->step_count);
+    for (size_t i = 0; i < RP_RECENT_MOVES; i++) state->moves[i] = RP_ABSENT;
+    state->asked_extra = RP_ABSENT;
+    forget_offers(state);
+    return RIPOSTE_OK;
+}
+
+uint32_t rp_missing_extra(const rp_dialog_state *state) {
+    for (uint32_t i = 0; i < state->extra_count; i++)
+        if (!rp_settled(&state->beliefs[state->model->schema.slot_count + i])) return i;
+    return RP_ABSENT;
+}
+
+size_t rp_missing_arguments(const rp_dialog_state *state, const rp_tool *tool) {
+    size_t missing = 0;
+    for (const rp_argument *argument = tool->arguments;
+         argument < tool->arguments + tool->argument_count; argument++)
+        missing +=
+            argument->required && !rp_settled(&state->beliefs[argument->slot]) &&
+            !state->model->schema.fields.items[argument->slot].usual.key &&
+            !(state->call && rp_record_cell(state->transcript, state->focus, argument->slot));
+    return missing;
+}
+
+bool rp_is_complete(const rp_dialog_state *state) {
+    const rp_schema *schema = &state->model->schema;
+    for (size_t i = 0; i < schema->tools.count; i++)
+        if (!rp_missing_arguments(state, &schema->tools.items[i])) return true;
+    return false;
+}
+
+void rp_count_rare_words(const rp_dialog_state *state, size_t *words, size_t *rare) {
+    const rp_step *step = state->heard;
+    for (size_t i = 0; step && i < step->term_count; i++) {
+        uint64_t symbol = step->symbols[step->places[i]];
+        bool taken = step->terms[i].shape == RP_TERM_MARK;
+        for (size_t slot = 0; symbol < RP_TERM_MARK && slot < rp_belief_count(state); slot++) {
+            const rp_held_value *held = rp_settled(&state->beliefs[slot]);
+            if (held && held->step == step && held->origin == RP_FROM_USER)
+                taken |= slot >= state->model->schema.slot_count ||
+                         (i >= held->mention->first && i < held->mention->end);
+        }
+        *words += !taken;
+        *rare += !taken && symbol < RP_TERM_MARK;
+    }
+}
+
+/* Weighs the logs' share of rare words against that of a turn about something else. */
+float rp_familiarity(const rp_dialog_state *state) {
+    const float strange_prior = 0.05F, strange_share = 0.5F;
+    float share = state->model->calibration.rare_share;
+    size_t words = 0, rare = 0;
+    rp_count_rare_words(state, &words, &rare);
+    if (!rare) return 1;
+    float odds = logf(strange_prior / (1 - strange_prior)) +
+                 (float)rare * logf(strange_share / share) +
+                 (float)(words - rare) * logf((1 - strange_share) / (1 - share));
+    float familiarity = 1 / (1 + expf(fminf(odds, 30)));
+    return rare == words ? fminf(familiarity, 0.1F) : familiarity;
+}
+
+/* As in the paper, a turn with an entity is quantized by the types known, carried over. */
+static uint32_t quantize_user(const rp_dialog_state *state, const rp_step *step) {
+    const rp_task_model *model = state->model;
+    uint64_t vector = 0;
+    bool gives = false;
+    for (size_t slot = 0; slot < rp_belief_count(state); slot++) {
+        const rp_belief *belief = &state->beliefs[slot];
+        gives |= belief->dubious || (rp_settled(belief) && belief->values[0].step == step &&
+                                     belief->values[0].origin == RP_FROM_USER);
+        if (slot < model->schema.slot_count)
+            vector = rp_join(vector, belief->dubious ? 2 : rp_settled(belief) != NULL);
+    }
+    if (gives) return (uint32_t)vector | RP_SLOTS_CLUSTER;
+    uint32_t cluster = rp_quantize(&model->acts.user, rp_step_bag(step));
+    return RP_MOST_MOVES + RP_MIN(cluster, model->acts.user.cluster_count);
+}
+
+static void pass_user(rp_dialog_state *state, const rp_step *step) {
+    state->clusters[state->cluster_count++] = quantize_user(state, step);
+    state->heard = step;
+    state->unanswered = NULL;
+    state->asked_extra = RP_ABSENT;
+    if (!state->reaction) state->reaction = step;
+    if (step->record == RP_ABSENT) return;
+    state->focus = step->record;
+    state->focus_move = RP_ABSENT;
+}
+
+static void pass_move(rp_dialog_state *state, uint32_t move) {
+    memmove(state->moves + 1, state->moves, (RP_RECENT_MOVES - 1) * sizeof *state->moves);
+    state->moves[0] = move;
+    state->made[move / 64] |= (uint64_t)1 << move % 64;
+    state->clusters[state->cluster_count++] = rp_move_class(state->model, move);
+    for (size_t i = 0; i < rp_belief_count(state); i++)
+        state->beliefs[i].changed = state->beliefs[i].dubious = false;
+}
+
+/* The question for an extra slot is the one given, or else a turn that is new and holds no entity,
+ * where that slot is all that is missing. */
+static uint32_t find_extra_question(const rp_dialog_state *state, const rp_step *step) {
+    for (uint32_t i = 0; i < state->extra_count; i++)
+        if (state->extras[i].question &&
+            rp_key_of(state->extras[i].question) == rp_value_of(step->text).key)
+            return i;
+    const rp_acts *acts = &state->model->acts;
+    uint32_t missing = rp_missing_extra(state);
+    if (missing == RP_ABSENT || !acts->scripted || step->mention_count) return RP_ABSENT;
+    return !rp_quantizer_knows(&acts->agent, rp_step_bag(step)) && rp_is_complete(state)
+               ? missing
+               : RP_ABSENT;
+}
+
+static void pass_speech(rp_dialog_state *state, const rp_step *step) {
+    const rp_acts *acts = &state->model->acts;
+    uint32_t act = rp_quantize(&acts->agent, rp_step_bag(step));
+    state->asked_extra = find_extra_question(state, step);
+    if (state->asked_extra != RP_ABSENT && acts->question_count) act = 0;
+    pass_move(state, rp_act_move(state->model, RP_MIN(act, acts->count - 1)));
+    state->speech = state->unanswered = step;
+    state->heard = NULL;
+    if (step->record == RP_ABSENT) return;
+    state->focus = step->record;
+    state->focus_move = state->moves[0];
+    state->reaction = NULL;
+    if (state->last_offer != RP_ABSENT && step->record < state->next_offer) return;
+    if (state->first_offer == RP_ABSENT) state->first_offer = step->record;
+    state->previous_offer = state->last_offer;
+    state->last_offer = step->record;
+    state->next_offer = RP_MAX(step->record, step->reach) + 1;
+}
+
+/* A call in the history is the truth about its tool's slots. */
+static void pass_call(rp_dialog_state *state, const rp_step *step) {
+    const rp_task_model *model = state->model;
+    pass_move(state, step->tool == RP_ABSENT ? rp_move_count(model) - 1 : step->tool);
+    state->call = step;
+    state->unanswered = NULL;
+    if (step->tool == RP_ABSENT) return;
+    const rp_tool *tool = &model->schema.tools.items[step->tool];
+    for (size_t i = 0; i < tool->argument_count; i++) {
+        const rp_cell *cell = rp_call_cell(state->transcript, step, tool->arguments[i].slot);
+        rp_belief *belief = &state->beliefs[tool->arguments[i].slot];
+        *belief = (rp_belief){.spent = true};
+        if (!cell) continue;
+        belief->values[0] = (rp_held_value){cell->value, 1, RP_FROM_CALL, step};
+        belief->called = cell->value;
+    }
+}
+
+static void pass_result(rp_dialog_state *state, const rp_step *step) {
+    forget_offers(state);
+    state->result = step;
+    state->records = step->records;
+    if (step->own_records.to > step->own_records.from)
+        state->focus = state->next_offer = step->own_records.from;
+}
+
+void rp_state_pass(rp_dialog_state *state) {
+    const rp_step *step = &state->transcript->steps[state->at++];
+    switch (step->type) {
+    case RP_USER_STEP: pass_user(state, step); break;
+    case RP_SPEECH_STEP: pass_speech(state, step); break;
+    case RP_CALL_STEP: pass_call(state, step); break;
+    case RP_RESULT_STEP: pass_result(state, step); break;
+    }
+}
+
+void rp_state_follow(rp_dialog_state *state) {
+    if (state->transcript->steps[state->at].type == RP_USER_STEP) rp_track(state);
+    rp_state_pass(state);
+}
