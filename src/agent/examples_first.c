@@ -2,7 +2,7 @@
 
 #include "agent/wrapped.h"
 #include "base/best.h"
-#include "task/stored.h"
+#include "base/stored.h"
 #include "metrics/overlap.h"
 #include "retrieve/archive.h"
 #include "retrieve/examples.h"

@@ -1,6 +1,6 @@
 #include "retrieve/codes.h"
 
-#include "task/stored.h"
+#include "base/stored.h"
 
 riposte_status rp_routines_choose(rp_routines *routines, riposte_error *error) {
     rp_isa isa;

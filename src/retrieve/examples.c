@@ -1,6 +1,6 @@
 #include "retrieve/examples.h"
 
-#include "task/stored.h"
+#include "base/stored.h"
 #include "base/threads.h"
 #include "retrieve/archive.h"
 #include "retrieve/confidence.h"

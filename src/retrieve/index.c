@@ -1,6 +1,6 @@
 #include "retrieve/index.h"
 
-#include "task/stored.h"
+#include "base/stored.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "task/stored.h"
+#include "base/stored.h"
 #include "base/threads.h"
 #include "nn/kmeans.h"
 #include "retrieve/index.h"

@@ -1,6 +1,6 @@
 #include "retrieve/lists.h"
 
-#include "task/stored.h"
+#include "base/stored.h"
 
 riposte_status rp_lists_close(rp_pool *pool, rp_growing_lists *lists, riposte_error *error) {
     if (lists->items.count >= UINT32_MAX)

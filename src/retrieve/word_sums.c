@@ -1,5 +1,5 @@
 /* Using and keeping word vectors. */
-#include "task/stored.h"
+#include "base/stored.h"
 #include "retrieve/codes.h"
 #include "retrieve/word2vec.h"
 

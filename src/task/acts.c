@@ -1,6 +1,6 @@
 #include "task/acts.h"
 
-#include "task/stored.h"
+#include "base/stored.h"
 
 size_t rp_record_facts(const rp_schema *schema, const rp_transcript *transcript, uint32_t record,
                        uint64_t facts[RP_MOST_GAPS]) {

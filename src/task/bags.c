@@ -1,7 +1,7 @@
 #include "task/bags.h"
 
 #include "base/random.h"
-#include "task/stored.h"
+#include "base/stored.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "task/chooser.h"
 
 #include "base/random.h"
-#include "task/stored.h"
+#include "base/stored.h"
 #include "task/terms.h"
 
 uint32_t rp_softmax(float *scores, size_t count) {

@@ -1,8 +1,8 @@
 #include "task/classifier.h"
 
 #include "base/random.h"
+#include "base/stored.h"
 #include "task/chooser.h"
-#include "task/stored.h"
 
 #include <string.h>
 

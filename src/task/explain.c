@@ -1,7 +1,7 @@
 /* Showing the work: one turn as in the paper's Table 1, and the whole model. */
 #include "base/best.h"
+#include "base/stored.h"
 #include "task/proposals.h"
-#include "task/stored.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "task/knowledge_base.h"
 
-#include "task/stored.h"
+#include "base/stored.h"
 
 riposte_status rp_knowledge_base_save(const rp_facts *facts, const rp_section *out,
                                       riposte_error *error) {

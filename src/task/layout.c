@@ -147,7 +147,8 @@ static bool has_digit_or_at(rp_span text) {
 static bool is_vocabulary(const builder *from, const rp_counted_value *value,
                           const rp_field *field) {
     const profile *seen = &from->profiles[value->field];
-    return field->kind < from->schema->slot_count && rp_is_shared(&value->dialogs) &&
+    size_t slots = from->schema->slot_count;
+    return (slots ? field->kind < slots : field->closed) && rp_is_shared(&value->dialogs) &&
            seen->rare_uses * 2 <= seen->uses && seen->commonest * 40 >= seen->uses &&
            (field->closed || !has_digit_or_at(value->value.text));
 }

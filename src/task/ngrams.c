@@ -1,6 +1,6 @@
 #include "task/ngrams.h"
 
-#include "task/stored.h"
+#include "base/stored.h"
 
 /* Extends a context by the cluster `depth` back; before the first stands a mark of its own. */
 static uint64_t extend(uint64_t context, const uint32_t *before, size_t length, size_t depth) {

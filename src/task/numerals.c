@@ -1,6 +1,6 @@
 #include "task/numerals.h"
 
-#include "task/stored.h"
+#include "base/stored.h"
 #include "task/terms.h"
 
 #include <unicode/udat.h>

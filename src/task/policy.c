@@ -16,6 +16,7 @@ typedef enum {
     EARLIER_WORD,
     OPENING_WORD,
     SLOT,
+    KINDS,
     CHANGES,
     TOOL,
     TOOL_AFTER,
@@ -102,6 +103,11 @@ static void add_slots(const rp_dialog_state *state, features *to) {
         add(to, SLOT, rp_join(slot, status));
         if (given) add(to, SLOT, rp_join(slot, 10 + belief->changed));
         vector = rp_join(vector, held != NULL);
+    }
+    if (!schema->slot_count) {
+        vector = state->kinds_said;
+        add(to, KINDS, rp_join(to->situation, vector));
+        for (uint64_t bits = vector; bits; bits &= bits - 1) add(to, KINDS, bits & -bits);
     }
     add(to, SLOT, vector);
     add(to, CHANGES, changes);

@@ -1,7 +1,7 @@
 #include "task/qdlm.h"
 
+#include "base/stored.h"
 #include "task/proposals.h"
-#include "task/stored.h"
 
 #include <math.h>
 

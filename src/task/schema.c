@@ -1,6 +1,6 @@
 #include "task/schema.h"
 
-#include "task/stored.h"
+#include "base/stored.h"
 
 enum { MOST_PHRASE_TERMS = 24 };
 

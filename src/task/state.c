@@ -92,6 +92,8 @@ static uint32_t quantize_user(const rp_dialog_state *state, const rp_step *step)
 
 static void pass_user(rp_dialog_state *state, const rp_step *step) {
     state->clusters[state->cluster_count++] = quantize_user(state, step);
+    for (size_t i = 0; i < step->mention_count; i++)
+        state->kinds_said |= (uint64_t)1 << step->mentions[i].kind % 64;
     state->heard = step;
     state->unanswered = NULL;
     state->asked_extra = RP_ABSENT;

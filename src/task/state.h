@@ -41,6 +41,7 @@ typedef struct {
     size_t at;          /* steps followed */
     rp_belief *beliefs; /* the schema's slots, then the extra ones */
     uint32_t asked_extra;
+    uint64_t kinds_said; /* by the user; stands in for the slots where the logs have no calls */
 
     /* The last of each, or NULL. `heard` is cleared when the agent speaks, and `unanswered` when
      * the user does. */

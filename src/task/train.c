@@ -3,8 +3,8 @@
  * rest on the states that it gives. That is done twice: without the dev dialogs, to calibrate on
  * them, and then with them unless the user named them.
  */
+#include "base/stored.h"
 #include "task/calibrate.h"
-#include "task/stored.h"
 #include "task/tracker.h"
 
 enum { HIDDEN_UNITS = 64 };

@@ -1,6 +1,6 @@
-/* Shorthands for the vectors and tables of keys that the task engine keeps in a model file. */
-#ifndef RP_TASK_STORED_H
-#define RP_TASK_STORED_H
+/* Shorthands for the vectors and tables of keys that parts keep in a model file. */
+#ifndef RP_BASE_STORED_H
+#define RP_BASE_STORED_H
 
 #include "base/store.h"
 

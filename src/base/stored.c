@@ -1,4 +1,4 @@
-#include "task/stored.h"
+#include "base/stored.h"
 
 #include <math.h>
 #include <string.h>
