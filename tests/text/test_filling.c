@@ -75,6 +75,7 @@ static void sentences_are_mended(void **state) {
     (void)state;
     static const example examples[] = {
         {"", "Hi, ⟦name⟧. Sorry, ⟦name⟧, it broke.", "Hi. Sorry, it broke."},
+        {"", "Hi ⟦name⟧ ⟦name⟧, we will look.", "Hi, we will look."},
         {"", "⟦name⟧, we will look.", "We will look."},
         {"", "Hi ⟦name⟧ we will look.", "Hi, we will look."},
         {"", "Thank you ⟦name⟧ for waiting.", "Thank you for waiting."},

@@ -35,6 +35,7 @@ static void details_go_however_often_one_customer_repeats_them(void **state) {
          "card ⟦card⟧ || The card ending in ⟦other_number⟧, ⟦name⟧?"},
         {"it is ab12345678 or 48A-77K2 or 555.010.0199 || Found 48A-77K2.",
          "it is ⟦reference⟧ or ⟦reference⟧ or ⟦phone⟧ || Found ⟦reference⟧."},
+        {"it is 23EHFS or 7qkzpa || Noted.", "it is ⟦reference⟧ or ⟦number⟧ || Noted."},
         {"see https://pics.example/u/priya || @priya_r Thanks, we saw it.",
          "see ⟦link⟧ || Thanks, we saw it."},
         {"I live at 221B Baker Street, London NW1 6XE || Noted.", "I live at ⟦address⟧ || Noted."},
@@ -98,7 +99,8 @@ static void what_is_ordinary_or_the_firms_own_stays(void **state) {
          "Leeds."},
         {"how do I descale the kettle? || To descale the kettle, boil vinegar. Rinse twice."},
         {"x || Refunds take 3-5 days, cost $4.99 and run 24/7 from 9am, Monday to Friday."},
-        {"x || Hi there, please tap Settings > Billing and send the PDF. No, it's self-service."},
+        {"x || Hi there, please tap Settings > Billing and send the PDF. No, it's a 30-day "
+         "self-service."},
         {"my password is wrong, I get error E4012 || E4012 means that it expired. Thanks!"},
         {"x || Hi, Happy Birthday! We are happy to help."},
         {"x || Steps:\n- unplug it\n- Wait"}};

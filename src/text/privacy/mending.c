@@ -156,6 +156,7 @@ static riposte_status write_reply(const mending *work, rp_pool *pool, bool write
         opens |= item->opens && (edit->dropped || (replaced && rp_is_word(item)));
         if (edit->dropped) continue;
         rp_span piece = replaced ? edit->instead : (rp_span){item->token.text, item->token.length};
+        if (piece.text[0] == ',' && (!text->count || text->items[text->count - 1] == ',')) continue;
         bool spaced = item->token.spaced || (replaced && item[-1].token.spaced && edit[-1].dropped);
         if (spaced && text->count && text->items[text->count - 1] != '\n' && piece.text[0] != ',')
             RP_TRY(rp_buffer_append(pool, text, " ", 1, error));

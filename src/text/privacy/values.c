@@ -8,6 +8,7 @@ enum {
     LEAST_CARD_DIGITS = 13,
     MOST_CARD_DIGITS = 19,
     MOST_GROUPS = 8,
+    MOST_COMPOUND_LETTERS = 10,
     MOST_BLANK_ITEMS = 8,
     MOST_BLANK_BYTES = 40
 };
@@ -95,7 +96,11 @@ static bool is_currency(const rp_item *item) {
 
 /* 30, 3-5, 24/7, 9am, 250, 10,000, 9:30, 4.99 */
 static bool is_plain(const rp_item *item, const figures *number) {
-    if (number->letters > (number->starts_with_digit ? 8 : 2)) return false;
+    bool is_compound = number->separator == '-' && item->capitals == RP_LOWER_CASE; /* 30-day */
+    if (number->letters > (!number->starts_with_digit ? 2
+                           : is_compound              ? MOST_COMPOUND_LETTERS
+                                                      : 3))
+        return false;
     if (number->digits <= 2 || rp_key_is(item, "24/7")) return true;
     if (!number->starts_with_digit || number->groups > 2) return false;
     if (number->separator == '-') return number->longest_group <= 2;
