@@ -5,7 +5,7 @@ typedef struct {
     riposte_train_options train;
     riposte_read_options read;
     const char *output;
-    cli_list dev, knowledge;
+    cli_list dev, knowledge, kept;
     int system, recipe, device;
     cli_progress progress;
 } train_call;
@@ -63,6 +63,9 @@ static cli_list parse(train_call *call, int argc, const char **argv) {
                  "held-out logs; by default whole conversations are set aside; repeatable"),
         CLI_LIST("kb", 0, &call->knowledge, "FILE",
                  "a knowledge base, as bAbI facts, CSV or JSON; repeatable"),
+        CLI_LIST("keep", 0, &call->kept, "TEXT",
+                 "a product name, link or number of the team's own, not to be masked however "
+                 "rare; repeatable"),
         CLI_TEXT("from", 0, &train->from, "MODEL", "go on learning from this model"),
         CLI_FLAG("resume", 0, &train->resume, "continue from MODEL.checkpoint"),
         CLI_FLAG("json", 0, &call->progress.json, "print a line of JSON for each epoch"),
@@ -95,6 +98,8 @@ static cli_list parse(train_call *call, int argc, const char **argv) {
     train->paper_recipe = call->recipe == 1;
     train->knowledge_files = call->knowledge.items;
     train->knowledge_file_count = call->knowledge.count;
+    train->kept = call->kept.items;
+    train->kept_count = call->kept.count;
     train->progress = cli_progress_show;
     train->progress_user = &call->progress;
     return logs;

@@ -50,6 +50,8 @@ typedef struct {
     size_t dev_count;
     const char *const *knowledge_files;
     size_t knowledge_file_count;
+    const char *const *kept; /* the team's own terms, links and numbers: never masked */
+    size_t kept_count;
 
     const char *from; /* a model file to go on from */
     bool resume;      /* continue from the checkpoint beside the model */

@@ -1,6 +1,7 @@
 #include "agent/agent.h"
 
 #include "agent/checks.h"
+#include "agent/prepare.h"
 #include "base/threads.h"
 
 #include <stdlib.h>
@@ -108,16 +109,6 @@ typedef struct {
     likelihood_part *parts; /* by batch, so that the sum does not depend on the threads */
 } likelihood_job;
 
-static riposte_status mask_as_in_training(const rp_privacy *privacy, rp_pool *pool,
-                                          rp_dialogs *dialogs, riposte_error *error) {
-    riposte_dialog *masked;
-    RP_NEW(pool, masked, dialogs->count);
-    for (size_t i = 0; i < dialogs->count; i++)
-        RP_TRY(rp_privacy_mask(privacy, pool, &dialogs->items[i], &masked[i], error));
-    dialogs->items = masked;
-    return RIPOSTE_OK;
-}
-
 static riposte_status weigh_batches(void *shared, int thread, size_t first, size_t end,
                                     riposte_error *error) {
     const likelihood_job *job = shared;
@@ -131,7 +122,7 @@ static riposte_status weigh_batches(void *shared, int thread, size_t first, size
                            RP_MIN(job->dialogs.count - start, (size_t)RP_DIALOGS_AT_ONCE)};
         likelihood_part *part = &job->parts[batch];
         RP_TRY(rp_check_dialogs(some, error));
-        if (model->privacy) RP_TRY(mask_as_in_training(model->privacy, &scratch, &some, error));
+        if (model->privacy) RP_TRY(rp_mask_dialogs(model->privacy, &scratch, 1, &some, error));
         RP_TRY(model->system->likelihood(model->loaded, worker->scratch[job->model], some,
                                          &part->loss, &part->words, error));
     }

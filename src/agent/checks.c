@@ -14,6 +14,12 @@ static bool is_text_or_absent(const char *text) {
     return !text || is_text(text);
 }
 
+static bool are_texts(const char *const *texts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!texts || !is_text(texts[i])) return false;
+    return true;
+}
+
 static bool is_sound(const riposte_turn *turn) {
     if ((unsigned)turn->role > RIPOSTE_TOOL || !is_text(turn->text) ||
         !is_text_or_absent(turn->author) || (turn->call_count && !turn->calls))
@@ -73,6 +79,8 @@ riposte_status rp_check_train_options(const riposte_train_options *options, ripo
         {"threads", options->threads, 0, RIPOSTE_MOST_THREADS},
     };
     RP_TRY(check_ranges(ranges, RP_COUNT(ranges), error));
+    if (!are_texts(options->kept, options->kept_count))
+        return RP_FAIL(RIPOSTE_BAD_INPUT, "a text to keep is not UTF-8; give it as UTF-8");
     if (options->adversarial && !options->from)
         return RP_FAIL(RIPOSTE_BAD_CALL,
                        "--adversarial needs a trained generator; add --from MODEL");
@@ -90,12 +98,6 @@ static bool are_settings(const riposte_setting *settings, size_t count, bool val
         if (!settings || !is_text(settings[i].name) || !is_text_or_absent(settings[i].value) ||
             (values_needed && !settings[i].value))
             return false;
-    return true;
-}
-
-static bool are_texts(const char *const *texts, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (!texts || !is_text(texts[i])) return false;
     return true;
 }
 

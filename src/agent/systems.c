@@ -4,7 +4,8 @@
 
 extern const rp_system rp_desk_system, rp_lstm_system, rp_blstm_system, rp_hred_system,
     rp_baseline_system, rp_examples_system, rp_qdlm_system, rp_ffnn_system, rp_memnet_system,
-    rp_examples_first_system, rp_steered_system;
+    rp_examples_first_system, rp_steered_system, rp_text_qdlm_system;
+#pragma weak rp_text_qdlm_system
 #pragma weak rp_desk_system
 #pragma weak rp_examples_system
 #pragma weak rp_qdlm_system
@@ -25,32 +26,39 @@ static const rp_system *const choices[] = {
     [RIPOSTE_SYSTEM_MEMNET] = &rp_memnet_system,
 };
 
-static const rp_system *const wrappers[] = {&rp_examples_first_system, &rp_steered_system};
+static const rp_system *const others[] = {&rp_examples_first_system, &rp_steered_system,
+                                          &rp_text_qdlm_system};
 
 const rp_system *rp_system_of(riposte_system system) {
     return (size_t)system < RP_COUNT(choices) ? choices[system] : NULL;
 }
 
-/* The system's place in the list, or `count`. */
-static size_t find(const rp_system *const *systems, size_t count, const char *name) {
-    size_t place = 0;
-    while (place < count && !(systems[place] && strcmp(systems[place]->name, name) == 0)) place++;
-    return place;
+const rp_system *rp_system_for(riposte_system system, bool task) {
+    return system == RIPOSTE_SYSTEM_QDLM && !task ? &rp_text_qdlm_system : rp_system_of(system);
+}
+
+static bool is_named(const rp_system *system, const char *name) {
+    return system && strcmp(system->name, name) == 0;
 }
 
 bool rp_system_choice(const char *name, riposte_system *system) {
-    size_t place = find(choices, RP_COUNT(choices), name);
-    *system = (riposte_system)place;
-    return place < RP_COUNT(choices);
+    for (*system = RIPOSTE_SYSTEM_AUTO; *system < RP_COUNT(choices); ++*system)
+        if (is_named(rp_system_for(*system, true), name) ||
+            is_named(rp_system_for(*system, false), name))
+            return true;
+    return false;
 }
 
 const rp_system *rp_system_named(const char *name) {
-    riposte_system system;
-    if (rp_system_choice(name, &system)) return choices[system];
-    size_t place = find(wrappers, RP_COUNT(wrappers), name);
-    return place < RP_COUNT(wrappers) ? wrappers[place] : NULL;
+    for (size_t i = 0; i < RP_COUNT(choices); i++)
+        if (is_named(choices[i], name)) return choices[i];
+    for (size_t i = 0; i < RP_COUNT(others); i++)
+        if (is_named(others[i], name)) return others[i];
+    return NULL;
 }
 
 const rp_system *rp_wrapper_for(const riposte_train_options *options) {
-    return options->examples_first ? wrappers[0] : options->steer ? wrappers[1] : NULL;
+    return options->examples_first ? &rp_examples_first_system
+           : options->steer        ? &rp_steered_system
+                                   : NULL;
 }

@@ -7,10 +7,13 @@
 /* The system itself, with no wrapper; RIPOSTE_SYSTEM_AUTO gives the help desk. NULL if unknown. */
 const rp_system *rp_system_of(riposte_system system);
 
+/* The same, but QDLM has another form for logs that are no task. */
+const rp_system *rp_system_for(riposte_system system, bool task);
+
 /* Any system, wrappers too, by the name that a model file holds. NULL if unknown. */
 const rp_system *rp_system_named(const char *name);
 
-/* The reverse of rp_system_of, by name. False for a wrapper or an unknown name. */
+/* The reverse of rp_system_for, by name. False for a wrapper or an unknown name. */
 bool rp_system_choice(const char *name, riposte_system *system);
 
 static inline bool rp_is_generator(riposte_system system) {

@@ -1,7 +1,7 @@
 /* From dialogs to a model file: chooses the system, masks the dialogs, and lets the system learn.
  */
 #include "agent/checks.h"
-#include "agent/model.h"
+#include "agent/prepare.h"
 #include "agent/split.h"
 #include "agent/systems.h"
 #include "base/file.h"
@@ -15,8 +15,6 @@
 #pragma weak rp_is_task
 #pragma weak rp_word2vec_learn
 #pragma weak rp_word2vec_options
-
-enum { MASKED_AT_ONCE = 256 };
 
 typedef struct {
     rp_pool *pool;
@@ -99,7 +97,7 @@ static riposte_status choose_system(train_job *job, riposte_error *error) {
     if (options->system == RIPOSTE_SYSTEM_AUTO && (wrapper || task))
         options->system = wrapper ? RIPOSTE_SYSTEM_LSTM : RIPOSTE_SYSTEM_QDLM;
     riposte_model *model = job->model;
-    model->system = wrapper ? wrapper : rp_system_of(options->system);
+    model->system = wrapper ? wrapper : rp_system_for(options->system, task);
     model->masked = model->system && !options->pretokenized && (model->system->free_text || !task);
     return RIPOSTE_OK;
 }
@@ -118,66 +116,14 @@ static riposte_status check_choice(const train_job *job, riposte_error *error) {
     return RIPOSTE_OK;
 }
 
-static riposte_status report_stage(const train_job *job, const char *stage, riposte_error *error) {
-    if (rp_report(&job->options, (riposte_progress){RIPOSTE_PROGRESS_STEP, stage}))
-        return RIPOSTE_OK;
-    return RP_FAIL(RIPOSTE_STOPPED, "stopped before anything was learned; no model was written");
-}
-
-typedef struct {
-    const rp_privacy *privacy;
-    const riposte_dialog *dialogs;
-    riposte_dialog *masked;
-    rp_pool *pools; /* by thread */
-} masking;
-
-static riposte_status mask_some(void *shared, int thread, size_t first, size_t end,
-                                riposte_error *error) {
-    masking *work = shared;
-    for (size_t i = first; i < end; i++)
-        RP_TRY(rp_privacy_mask(work->privacy, &work->pools[thread], &work->dialogs[i],
-                               &work->masked[i], error));
-    return RIPOSTE_OK;
-}
-
-static riposte_status mask_in_place(const train_job *job, rp_dialogs *dialogs,
-                                    riposte_error *error) {
-    masking work = {job->model->privacy, dialogs->items};
-    RP_NEW(job->pool, work.masked, dialogs->count);
-    RP_NEW(job->pool, work.pools, job->options.threads);
-    for (int i = 0; i < job->options.threads; i++)
-        RP_NEED(rp_pool_defer(job->pool, free_pool, &work.pools[i]));
-    dialogs->items = work.masked;
-    return rp_share_work(mask_some, &work, dialogs->count, MASKED_AT_ONCE, job->options.threads,
-                         error);
-}
-
-typedef riposte_status (*learner)(const riposte_dialog *dialogs, size_t count,
-                                  const rp_section *out, riposte_error *error);
-
-/* An old model's weights only make sense with the old model's masks and tokens. */
-static riposte_status learn_or_keep(const train_job *job, const char *name, learner learn,
-                                    rp_dialogs dialogs, riposte_error *error) {
-    RP_TRY(report_stage(job, name, error));
-    rp_section out = rp_section_of(&job->model->root, name);
-    if (!job->old) return learn(dialogs.items, dialogs.count, &out, error);
-    rp_section in = rp_section_of(&job->old->root, name);
-    return rp_section_copy(&in, &out, error);
-}
-
 static riposte_status prepare_dialogs(train_job *job, riposte_error *error) {
     rp_training *training = &job->training;
     training->train = job->all;
     training->dev = (rp_dialogs){job->options.dev, job->options.dev ? job->options.dev_count : 0};
     if (!job->options.dev)
         RP_TRY(rp_set_aside(job->pool, job->all, &training->train, &training->dev, error));
-    if (job->model->masked) {
-        RP_TRY(learn_or_keep(job, "privacy", rp_privacy_learn, job->all, error));
-        RP_TRY(rp_model_load_privacy(job->model, error));
-        RP_TRY(mask_in_place(job, &training->train, error));
-        RP_TRY(mask_in_place(job, &training->dev, error));
-        RP_TRY(learn_or_keep(job, "style", rp_style_learn, training->train, error));
-    }
+    if (job->model->masked)
+        RP_TRY(rp_learn_masks(job->pool, job->all, job->old, job->model, training, error));
     RP_TRY(rp_model_load_style(job->model, error));
     training->style = job->model->style;
     return RIPOSTE_OK;
@@ -197,12 +143,13 @@ static riposte_status learn_reward_vectors(train_job *job, riposte_error *error)
 static riposte_status put_facts(const train_job *job, riposte_error *error) {
     const riposte_model *model = job->model;
     const rp_system *chosen = rp_system_of(job->options.system);
-    json_t *facts = json_pack(
-        "{s:s, s:s*, s:b, s:b, s:I, s:I, s:I, s:s}", "system", model->system->name, "generator",
-        chosen == model->system ? NULL : chosen->name, "masked", model->masked, "pretokenized",
-        job->options.pretokenized, "train_dialogs", (json_int_t)job->training.train.count,
-        "train_turns", (json_int_t)rp_count_examples(job->training.train), "dev_dialogs",
-        (json_int_t)job->training.dev.count, "version", riposte_version());
+    bool wrapped = rp_is_generator(job->options.system) && chosen != model->system;
+    json_t *facts = json_pack("{s:s, s:s*, s:b, s:b, s:I, s:I, s:I, s:s}", "system",
+                              model->system->name, "generator", wrapped ? chosen->name : NULL,
+                              "masked", model->masked, "pretokenized", job->options.pretokenized,
+                              "train_dialogs", (json_int_t)job->training.train.count, "train_turns",
+                              (json_int_t)rp_count_examples(job->training.train), "dev_dialogs",
+                              (json_int_t)job->training.dev.count, "version", riposte_version());
     return rp_section_put_json(&model->root, "model", facts, error);
 }
 
@@ -244,7 +191,7 @@ riposte_status riposte_train(const riposte_dialog *dialogs, size_t count,
     RP_TRY(prepare_dialogs(&job, error));
     RP_TRY(learn_reward_vectors(&job, error));
     RP_TRY(put_facts(&job, error));
-    RP_TRY(report_stage(&job, job.model->system->name, error));
+    RP_TRY(rp_begin_stage(options, job.model->system->name, error));
     rp_section out = rp_section_of(&job.model->root, "system");
     RP_TRY(job.model->system->train(&job.training, &out, error));
     return rp_store_write(job.model->root.store, path, error);
