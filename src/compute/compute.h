@@ -214,8 +214,7 @@ typedef struct {
     bool lazy;    /* leave a table's untouched rows alone */
 } rp_adam_step;
 
-/* Applies Adam and clears the gradient. With a `mean` of none there is no momentum, and `square`
- * has one column for the whole row: a third of the memory traffic, for large tables. */
+/* Applies Adam and clears the gradient. */
 void rp_adam(rp_compute *compute, const rp_parameter *parameter, rp_matrix mean, rp_matrix square,
              rp_adam_step step);
 

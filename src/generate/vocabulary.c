@@ -3,12 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { ALWAYS_REPLY_WORDS = 3000, USES_FOR_ONE_DROPPED = 150 };
+
 static const char *const symbols[RP_FIRST_WORD] = {"<unk>", "<eos>", "<U>", "<S>"};
 
 typedef struct {
     const char *text;
     size_t uses, reply_uses;
-    bool inherited;
+    bool inherited, inherited_for_replies;
 } entry;
 
 typedef struct {
@@ -23,9 +25,11 @@ static riposte_status count_word(tally *counts, rp_span word, bool in_reply, boo
     RP_TRY(rp_lexicon_add(counts->pool, &counts->words, word.text, word.length, &number, error));
     if (number >= counts->entries.count)
         RP_PUSH(counts->pool, counts->entries, (entry){counts->words.texts.items[number]});
-    counts->entries.items[number].uses += !inherited;
-    counts->entries.items[number].reply_uses += in_reply;
-    counts->entries.items[number].inherited |= inherited;
+    entry *word_entry = &counts->entries.items[number];
+    word_entry->uses += !inherited;
+    word_entry->reply_uses += in_reply && !inherited;
+    word_entry->inherited |= inherited;
+    word_entry->inherited_for_replies |= in_reply && inherited;
     return RIPOSTE_OK;
 }
 
@@ -51,8 +55,24 @@ static int by_uses(const void *left, const void *right) {
 
 static int by_reply_uses(const void *left, const void *right) {
     const entry *a = left, *b = right;
+    if (a->inherited_for_replies != b->inherited_for_replies)
+        return a->inherited_for_replies ? -1 : 1;
     if (a->reply_uses != b->reply_uses) return a->reply_uses > b->reply_uses ? -1 : 1;
     return by_uses(left, right);
+}
+
+/* A search never picks the rarest words of a large vocabulary, yet they would take half its time.
+ */
+static int count_reply_words(const entry *entries, size_t count) {
+    size_t uses = 0, uses_dropped = 0;
+    for (size_t i = 0; i < count; i++) uses += entries[i].reply_uses;
+    for (; !entries[count - 1].inherited_for_replies; count--) {
+        uses_dropped += entries[count - 1].reply_uses;
+        if (uses_dropped &&
+            (count <= ALWAYS_REPLY_WORDS || uses_dropped > uses / USES_FOR_ONE_DROPPED))
+            break;
+    }
+    return (int)count;
 }
 
 static rp_span whole(const char *text) {
@@ -79,12 +99,11 @@ riposte_status rp_vocabulary_learn(rp_pool *pool, rp_dialogs dialogs, const rp_s
         if (i < (size_t)size || entries[i].inherited) entries[kept++] = entries[i];
     qsort(entries + RP_FIRST_WORD, kept - RP_FIRST_WORD, sizeof *entries, by_reply_uses);
 
-    *vocabulary = (rp_vocabulary){0};
+    *vocabulary = (rp_vocabulary){.reply_words = count_reply_words(entries, kept)};
     for (size_t i = 0; i < kept; i++) {
         uint32_t number;
         RP_TRY(rp_lexicon_add(pool, &vocabulary->words, entries[i].text, strlen(entries[i].text),
                               &number, error));
-        vocabulary->reply_words += entries[i].reply_uses > 0;
     }
     return RIPOSTE_OK;
 }

@@ -4,17 +4,8 @@ riposte_status rp_optimiser_open(rp_pool *pool, const rp_network *network,
                                  rp_optimiser_settings settings, rp_optimiser *optimiser,
                                  riposte_error *error) {
     *optimiser = (rp_optimiser){network, settings};
-    RP_NEW(pool, optimiser->means, network->parameters.count);
-    RP_NEW(pool, optimiser->squares, network->parameters.count);
-    for (size_t i = 0; i < network->parameters.count; i++) {
-        rp_matrix value = network->parameters.items[i].parameter->value;
-        bool by_row = settings.by_row && network->parameters.items[i].kind == RP_TABLE;
-        RP_TRY(rp_matrix_new(pool, value.rows, by_row ? 1 : value.columns, &optimiser->squares[i],
-                             error));
-        if (!by_row)
-            RP_TRY(rp_matrix_new(pool, value.rows, value.columns, &optimiser->means[i], error));
-    }
-    return RIPOSTE_OK;
+    RP_TRY(rp_network_twins(network, pool, &optimiser->means, error));
+    return rp_network_twins(network, pool, &optimiser->squares, error);
 }
 
 riposte_status rp_optimiser_update(rp_optimiser *optimiser, rp_compute *compute, double count,

@@ -11,7 +11,6 @@ typedef struct {
     float table_rate; /* tables learn this many times as fast; 0 means 1 */
     int warm_up;      /* updates over which the rate rises from 0 */
     bool lazy;        /* leave the rows of tables that a batch did not use alone */
-    bool by_row;      /* tables have no momentum, and one second moment a row */
 } rp_optimiser_settings;
 
 typedef struct {

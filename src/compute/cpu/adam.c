@@ -43,31 +43,17 @@ double rp_gradient_square_sum(rp_compute *compute, const rp_parameter *parameter
     return total;
 }
 
-static void step_by_row(const rp_kernels *kernels, const adam_task *task, int row) {
-    rp_adam_factors factors = task->factors;
-    int width = task->parameter->value.columns;
-    float *gradient = rp_row(task->parameter->gradient, row), *square = rp_row(task->square, row);
-    float now = kernels->dot(gradient, gradient, width) * factors.gradient_scale *
-                factors.gradient_scale / (float)width;
-    *square += (float)(1 - RP_ADAM_SQUARE_DECAY) * (now - *square);
-    float step = factors.step_size / (sqrtf(*square) * factors.square_correction + RP_ADAM_EPSILON);
-    kernels->blend(-step * factors.gradient_scale, gradient, factors.keep,
-                   rp_row(task->parameter->value, row), width);
-    kernels->blend(0, gradient, 0, gradient, width);
-}
-
 static void adam_job(rp_worker *worker, const void *argument) {
     const adam_task *task = argument;
     const rp_parameter *parameter = task->parameter;
     for (int i = first_row(worker); i < parameter->value.rows; i = next_row(worker, i)) {
         bool has_gradient = !parameter->touched || parameter->touched[i];
         if (!has_gradient && task->lazy) continue;
-        if (!task->mean.data) step_by_row(worker->kernels, task, i);
-        else
-            worker->kernels->adam(rp_row(parameter->value, i),
-                                  has_gradient ? rp_row(parameter->gradient, i) : NULL,
-                                  rp_row(task->mean, i), rp_row(task->square, i),
-                                  parameter->value.columns, task->factors);
+
+        worker->kernels->adam(rp_row(parameter->value, i),
+                              has_gradient ? rp_row(parameter->gradient, i) : NULL,
+                              rp_row(task->mean, i), rp_row(task->square, i),
+                              parameter->value.columns, task->factors);
         if (parameter->touched) parameter->touched[i] = false;
     }
 }
@@ -76,8 +62,7 @@ void rp_adam(rp_compute *compute, const rp_parameter *parameter, rp_matrix mean,
              rp_adam_step step) {
     rp_adam_factors factors = {
         .gradient_scale = step.gradient_scale,
-        .step_size =
-            (float)(step.rate / (1 - pow(mean.data ? RP_ADAM_MEAN_DECAY : 0, (double)step.step))),
+        .step_size = (float)(step.rate / (1 - pow(RP_ADAM_MEAN_DECAY, (double)step.step))),
         .square_correction = (float)(1 / sqrt(1 - pow(RP_ADAM_SQUARE_DECAY, (double)step.step))),
         .keep = 1 - step.decay};
     rp_parallel(compute, size_of(parameter), adam_job,
