@@ -29,6 +29,12 @@ static bool is_tool_call(const riposte_turn *turn) {
            strncmp(turn->text, turn->calls->name, strlen(turn->calls->name)) != 0;
 }
 
+static bool has_task_model(const riposte_model *const *models, size_t count) {
+    for (size_t m = 0; m < count; m++)
+        if (!models[m]->system->free_text && !models[m]->masked) return true;
+    return false;
+}
+
 static riposte_status list_turns(rp_evaluation *job, riposte_error *error) {
     bool tool_calls = false;
     for (size_t d = 0; d < job->dialogs.count; d++) {
@@ -43,13 +49,11 @@ static riposte_status list_turns(rp_evaluation *job, riposte_error *error) {
             tool_calls |= is_tool_call(turn);
         }
     }
-    job->task = job->has_calls;
-    for (size_t m = 0; m < job->model_count; m++)
-        job->task |= !job->models[m]->system->free_text && !job->models[m]->masked;
+    job->task = job->has_calls || has_task_model(job->models, job->model_count);
     job->scripted = job->task && !tool_calls;
     job->results->shown.item_count = job->asked.count;
     if (job->asked.count && job->asked.count < RP_ABSENT) return RIPOSTE_OK;
-    const char *file = job->dialogs.items && job->dialogs.count ? job->dialogs.items->file : NULL;
+    const char *file = job->dialogs.count ? job->dialogs.items->file : NULL;
     return RP_FAIL(RIPOSTE_BAD_INPUT,
                    "%s: no true agent turns to measure against; give logs with the agents' replies",
                    file ? file : "the logs");
@@ -156,6 +160,8 @@ riposte_status riposte_evaluate(const riposte_model *const *models, size_t model
     job.options.score.threads = job.options.reply.threads;
     job.options.score.seed = job.options.reply.seed;
     job.options.score.tokenize |= !models[0]->pretokenized;
-    RP_TRY(rp_results_create(job.system_count, &job.options.score, &job.results, error));
-    return rp_finish_results(evaluate(&job, error), job.results, results);
+    rp_results *made;
+    RP_TRY(rp_results_create(job.system_count, &job.options.score, &made, error));
+    job.results = made;
+    return rp_finish_results(evaluate(&job, error), made, results);
 }

@@ -15,10 +15,17 @@ typedef struct {
     FILE *stream;
 } page;
 
+/* The model that has read the most has cleared the most ordinary words. */
 static riposte_status find_privacy(rp_pool *pool, page *out, riposte_error *error) {
     const rp_evaluation *job = out->job;
-    for (size_t m = 0; m < job->model_count && !out->privacy; m++)
+    json_int_t most = -1;
+    for (size_t m = 0; m < job->model_count; m++) {
+        json_int_t read =
+            json_integer_value(json_object_get(job->models[m]->facts, "train_dialogs"));
+        if (!job->models[m]->privacy || read <= most) continue;
         out->privacy = job->models[m]->privacy;
+        most = read;
+    }
     return out->privacy ? RIPOSTE_OK : rp_privacy_of(pool, job->dialogs, &out->privacy, error);
 }
 
