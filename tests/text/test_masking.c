@@ -36,6 +36,10 @@ static void details_go_however_often_one_customer_repeats_them(void **state) {
         {"it is ab12345678 or 48A-77K2 or 555.010.0199 || Found 48A-77K2.",
          "it is ⟦reference⟧ or ⟦reference⟧ or ⟦phone⟧ || Found ⟦reference⟧."},
         {"it is 23EHFS or 7qkzpa || Noted.", "it is ⟦reference⟧ or ⟦number⟧ || Noted."},
+        {"send 720 to my friend Abhinav || Sending $720 to Abhinav now.",
+         "send 720 to my friend ⟦other_name⟧ || Sending ⟦other_amount⟧ to ⟦other_name⟧ now."},
+        {"Flat 4, 18 Harbour Way, Bristol or Markt 12, 20095 Hamburg || Noted.",
+         "⟦address⟧ or ⟦address⟧ || Noted."},
         {"see https://pics.example/u/priya || @priya_r Thanks, we saw it.",
          "see ⟦link⟧ || Thanks, we saw it."},
         {"I live at 221B Baker Street, London NW1 6XE || Noted.", "I live at ⟦address⟧ || Noted."},
@@ -103,6 +107,7 @@ static void what_is_ordinary_or_the_firms_own_stays(void **state) {
          "self-service."},
         {"my password is wrong, I get error E4012 || E4012 means that it expired. Thanks!"},
         {"x || Hi, Happy Birthday! We are happy to help."},
+        {"x || On the Pro plan, press Ctrl+S in Windows 11."},
         {"x || Steps:\n- unplug it\n- Wait"}};
     CHECK(examples, 1);
 }

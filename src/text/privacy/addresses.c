@@ -50,6 +50,13 @@ static bool ends_as_street(const rp_item *item) {
     return false;
 }
 
+/* Markt 12, 20095 Hamburg */
+static bool is_before_town(const rp_item *number) {
+    const rp_item *postcode = number + 2;
+    return rp_is_comma(number + 1) && rp_is_number(postcode) && postcode->token.length == 5 &&
+           rp_is_word(postcode + 1) && rp_has_capital(postcode + 1);
+}
+
 static const rp_item *end_of_street(const rp_item *item) {
     if (is_house_number(item)) {
         const rp_item *kind = item + 1 + rp_is_comma(item + 1);
@@ -57,11 +64,17 @@ static const rp_item *end_of_street(const rp_item *item) {
         return !end && kind->cues & RP_CUE_STREET_FIRST ? end_of_street_after(kind, true) : end;
     }
     if (!rp_is_word(item)) return NULL;
+    if (rp_is_number(item + 1) && rp_list_holds(" flat apt apartment unit suite ", item->key)) {
+        const rp_item *house = item + 2 + rp_is_comma(item + 2);
+        return is_house_number(house) ? end_of_numbered_street(house) : NULL;
+    }
     if (item->cues & RP_CUE_STREET_FIRST) return end_of_street_after(item, false);
     if (rp_key_is(item, "po") && rp_key_is(item + 1, "box") && rp_is_number(item + 2))
         return item + 3;
     const rp_item *number = item + 1 + rp_is_mark(item + 1, ".");
-    if (is_house_number(number) && ends_as_street(item)) return number + 1;
+    if (is_house_number(number) &&
+        (ends_as_street(item) || (rp_has_capital(item) && is_before_town(number))))
+        return number + 1;
     bool named = rp_has_capital(item) && !item->opens && may_name_street(item);
     return named && item[1].cues & RP_CUE_STREET && rp_has_capital(item + 1) ? item + 2 : NULL;
 }

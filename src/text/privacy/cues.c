@@ -49,7 +49,8 @@ const rp_cue_list rp_cue_lists[] = {
                     " benutzername passe identifiant contraseña usuario senha пароль логин 密码"
                     " 用户名 パスワード "},
     {RP_CUE_LABEL,
-     " order ticket case booking reservation confirmation reference ref locator invoice account"
+     " order ticket case booking reservation confirmation reference ref locator invoice account "
+     "acct"
      " tracking claim policy member membership pin cvv ending id zip postcode bestellung"
      " bestellnummer auftrag rechnung kundennummer commande facture dossier pedido factura ordine"
      " bestelling zamówienie заказ заказа طلب 订单 订单号 注文 주문 "},
@@ -79,6 +80,10 @@ const rp_cue_list rp_cue_lists[] = {
                      "林 高 罗 郑 鄭 梁 宋 唐 许 許 韩 邓"
                      " 冯 曹 彭 曾 肖 田 董 潘 袁 蔡 蒋 余 杜 叶 程 魏 苏 吕 丁 卢 姚 沈 钟 姜 崔 "
                      "谭 陆 范 汪 廖 石 金 贾 夏 邹 孟 "},
+    {RP_CUE_PERSON,
+     " friend wife husband son daughter mother father mom mum dad brother sister"
+     " colleague neighbour neighbor named freund freundin kollege kollegin ami amie amigo amiga "},
+    {RP_CUE_THING, " plan app page tab button menu icon section key edition "},
     {0, NULL}};
 
 bool rp_list_holds(const char *words, rp_span lower) {

@@ -35,7 +35,9 @@ enum {
     RP_CUE_MENU = 1 << 24,
     RP_CUE_FIELD = 1 << 25, /* names a blank in a template */
     RP_CUE_NAME_PARTICLE = 1 << 26,
-    RP_CUE_SURNAME = 1 << 27
+    RP_CUE_SURNAME = 1 << 27,
+    RP_CUE_PERSON = 1 << 28, /* a name may follow */
+    RP_CUE_THING = 1 << 29   /* the name before it is no person's */
 };
 
 typedef struct {

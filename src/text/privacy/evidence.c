@@ -65,7 +65,7 @@ static riposte_status note_author(gathering *work, rp_pool *scratch, const ripos
     return RIPOSTE_OK;
 }
 
-static unsigned sightings_of_word(const rp_reading *row, const rp_item *item) {
+static unsigned sightings_of_word(const rp_reading *row, const rp_item *item, bool echoed) {
     unsigned sightings = SEEN(OPEN);
     bool lower = !rp_has_capital(item);
     if (lower) sightings |= SEEN(LOWER);
@@ -74,7 +74,8 @@ static unsigned sightings_of_word(const rp_reading *row, const rp_item *item) {
     if (lower || (item->capitals != RP_CAPITALISED && !item->proper) ||
         item->cues & RP_CUE_CALENDAR)
         sightings |= SEEN(AGENT_LOWER);
-    return !item->naming && !rp_is_pause(item + 1) ? sightings | SEEN(AGENT_AMID) : sightings;
+    bool amid = !item->naming && !rp_is_pause(item + 1) && (lower || !echoed);
+    return amid ? sightings | SEEN(AGENT_AMID) : sightings;
 }
 
 /* A surname, next to a first name that this conversation has given away. */
@@ -140,7 +141,7 @@ static riposte_status note_use(gathering *work, const rp_reading *row, const rp_
     } else if (surname || item->naming == RP_HINTED_NAME) {
         usage->sightings |= SEEN(HINTED);
     } else if (item->naming < RP_HINTED_NAME) {
-        usage->sightings |= sightings_of_word(row, item);
+        usage->sightings |= sightings_of_word(row, item, usage->sightings & SEEN(ECHOED));
     }
     return RIPOSTE_OK;
 }

@@ -14,7 +14,7 @@ typedef enum {
     RP_SEEN_LOWER,       /* open, without a capital */
     RP_SEEN_PROPER,      /* open, with a name's capital */
     RP_SEEN_AGENT_LOWER, /* open, by an agent, without a capital or as an acronym */
-    RP_SEEN_AGENT_AMID,  /* open, by an agent, where nobody is addressed */
+    RP_SEEN_AGENT_AMID,  /* open, by an agent, where no name is addressed or repeated */
     RP_SEEN_AGENT_FIRST,
     RP_SEEN_CUSTOMER_FIRST,
     RP_SEEN_ECHOED,

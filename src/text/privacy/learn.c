@@ -151,7 +151,7 @@ static uint8_t standing_of_word(const rp_usage *usage, uint32_t cues, const thre
     if (seen[RP_SEEN_AS_NAME] * 4 > seen[RP_SEEN_PROPER] && seen[RP_SEEN_LOWER])
         standing |= RP_ALSO_NAME;
     bool particular = seen[RP_SEEN_LOWER] * 4 < seen[RP_SEEN_OPEN] &&
-                      seen[RP_SEEN_OPEN] * (size_t)50 < least->dialogs;
+                      seen[RP_SEEN_OPEN] * (size_t)5 < least->dialogs;
     if (particular && least->dialogs >= LEAST_DIALOGS_TO_TELL_ECHOES)
         standing |= echo_standing(usage);
     return standing;

@@ -36,19 +36,23 @@ static const rp_item *sentence_start(const rp_item *item) {
     return item;
 }
 
+static const rp_item *skip_line_breaks(const rp_item *item) {
+    while (!rp_is_margin(item) && item->token.kind == RP_TOKEN_LINE_BREAK) item++;
+    return item;
+}
+
 static const rp_item *sentence_end(const rp_item *item) {
     while (!ends_sentence(item)) item++;
-    while (!rp_is_margin(item) && (ends_sentence(item) || rp_is_mark(item, ")"))) item++;
+    while (item->token.kind == RP_TOKEN_MARK && (ends_sentence(item) || rp_is_mark(item, ")")))
+        item++;
     return item;
 }
 
 static bool mend_name(mending *work, const rp_item *name) {
     const rp_item *before = name - 1, *after = name + 1;
-    if (before->cues & RP_CUE_NEEDS_NAME && rp_is_pause(after)) {
-        const rp_item *end = after + 1;
-        while (!rp_is_margin(end) && end->token.kind == RP_TOKEN_LINE_BREAK) end++;
-        return drop(work, before - (rp_is_word(before - 1) && before[-1].opens), end);
-    }
+    if (before->cues & RP_CUE_NEEDS_NAME && rp_is_pause(after))
+        return drop(work, before - (rp_is_word(before - 1) && before[-1].opens),
+                    skip_line_breaks(after + 1));
     if (name->opens) {
         if (after->cues & RP_CUE_GREETING) return drop(work, name, after);
         return rp_is_pause(after) && drop(work, name, after + (after->token.kind == RP_TOKEN_MARK));
@@ -131,6 +135,7 @@ static const rp_item *give_up_sentence(mending *work, const rp_item *item) {
     const rp_item *first = sentence_start(item), *end = work->row->items + work->row->count;
     bool aside = is_kind(item, " agent ") || (is_kind(item, " cut ") && item == work->row->items);
     if (aside) end = sentence_end(item);
+    if (first[-1].token.kind == RP_TOKEN_LINE_BREAK) end = skip_line_breaks(end);
     work->lost_words += count_words(work, first, end) + 1;
     drop(work, first, end);
     return end;

@@ -130,6 +130,15 @@ static bool is_secret(const rp_item *item) {
            (rp_is_pause(item + 1) || item[1].cues & RP_CUE_NOT_NAME);
 }
 
+/* her name is Ada; my friend Ada; "payee_name": "Ada" */
+static bool is_announced(const rp_item *name) {
+    if (name[-1].cues & RP_CUE_IS && name[-2].cues & RP_CUE_NAME) return true;
+    if (rp_is_mark(name - 1, "\"") && rp_is_mark(name - 2, ":"))
+        return rp_span_ends(name[-4].key, "name");
+    return name->proper && word_before(name)->cues & RP_CUE_PERSON &&
+           !rp_has_capital(word_before(name));
+}
+
 static void mark_name_at(const rp_reading *row, rp_item *name) {
     rp_item *end = end_of_name(name);
     if (end == name) return;
@@ -143,8 +152,7 @@ static void mark_name_at(const rp_reading *row, rp_item *name) {
     rp_naming addressed = row->by_agent ? addressing(row, name, end) : RP_UNNAMED;
     if (addressed) mark(name, end, addressed, RP_THE_CUSTOMER);
     if (after_title(name)) mark(name, end, RP_SURELY_NAME, RP_SOMEBODY);
-    if (name[-1].cues & RP_CUE_IS && name[-2].cues & RP_CUE_NAME && rp_has_capital(name))
-        mark(name, end, RP_LIKELY_NAME, RP_SOMEBODY);
+    if (rp_has_capital(name) && is_announced(name)) mark(name, end, RP_LIKELY_NAME, RP_SOMEBODY);
     if (is_secret(name)) mark(name, name + 1, RP_LIKELY_NAME, RP_A_SECRET);
 }
 

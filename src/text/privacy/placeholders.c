@@ -36,10 +36,14 @@ static verdict judge_value(const rp_masking *masking, const rp_reading *row, con
         if (item->plain || (listed && !theirs)) return (verdict){0};
         return (verdict){row->by_agent ? RP_OTHER : "", rp_value_names[item->value]};
     }
-    bool theirs = echoed->labelled || item->labelled || item->value == RP_VALUE_AMOUNT;
+    bool theirs =
+        echoed->labelled || item->labelled ||
+        (item->value == RP_VALUE_AMOUNT && (echoed->value == item->value || item->key.length > 2));
     bool tiny =
         item->plain && item->token.length <= 3 && (item->token.length == 1 || item->capitals);
     if (echoed->technical || (!theirs && (listed || tiny))) return (verdict){0};
+    if ((item->value == RP_VALUE_AMOUNT) != (echoed->value == RP_VALUE_AMOUNT))
+        return (verdict){RP_OTHER, rp_value_names[item->value]};
     return (verdict){"", rp_value_names[echoed->value ? echoed->value : item->value]};
 }
 

@@ -85,7 +85,10 @@ static riposte_status merge_items(const rp_privacy *book, rp_pool *pool, rp_read
 static bool capital_is_expected(const rp_item *item) {
     const rp_item *before = item - (rp_is_mark(item - 1, "\"'") ? 2 : 1);
     bool acronym = item->token.length <= (item->capitals == RP_UPPER_CASE ? LONGEST_ACRONYM : 1);
-    return acronym || item->capitals == RP_INNER_CAPITAL ||
+    bool names_thing = (item[1].plain && item[1].value == RP_VALUE_NUMBER) ||
+                       item[1].cues & RP_CUE_THING ||
+                       (rp_is_mark(item + 1, "+") && !item[1].token.spaced);
+    return acronym || names_thing || item->capitals == RP_INNER_CAPITAL ||
            item->cues & (RP_CUE_NOT_NAME | RP_CUE_CALENDAR) || before->cues & RP_CUE_MENU ||
            (item[1].cues & RP_CUE_MENU && item[1].token.kind == RP_TOKEN_MARK);
 }

@@ -76,7 +76,8 @@ static rp_item *signature_before(const rp_reading *row, rp_item *end) {
 }
 
 static void note_signer(rp_reading *row, const rp_item *name) {
-    bool alone = !rp_is_word(name + 1) || name[1].token.length == 1;
+    /* Two words under an agent's turn may be the firm. */
+    bool alone = !row->by_agent || !rp_is_word(name + 1) || name[1].token.length == 1;
     if (rp_is_word(name) && alone && name->capitals != RP_UPPER_CASE) row->signer = name->key;
 }
 

@@ -66,7 +66,8 @@ static bool is_digit_group(const rp_item *item) {
     if (!rp_is_number(item) || item->value) return false;
     figures number = figures_in(item);
     return !number.letters && !is_date(&number) &&
-           (!number.separator || number.separator == '-' || number.separator == '.');
+           (!number.separator || number.separator == '-' ||
+            (number.separator == '.' && number.groups > 2));
 }
 
 /* +44 (0)20 7946 0000, (800) 555-0100, 4111 1111 1111 1111 */
@@ -202,8 +203,17 @@ static riposte_status key_blank(rp_pool *pool, rp_item *item, riposte_error *err
     return RIPOSTE_OK;
 }
 
+/* An agent's $720 repeats a customer's 720. */
+static void drop_currency(rp_span *amount) {
+    const char *start = amount->text, *end = start + amount->length;
+    while (start < end && !rp_is_digit((unsigned char)*start)) start++;
+    while (end > start && !rp_is_digit((unsigned char)end[-1])) end--;
+    if (start < end) *amount = (rp_span){start, (size_t)(end - start)};
+}
+
 riposte_status rp_key_value(rp_pool *pool, rp_item *item, riposte_error *error) {
     if (item->value == RP_VALUE_BLANK) return key_blank(pool, item, error);
+    if (item->value == RP_VALUE_AMOUNT) drop_currency(&item->key);
     if (item->value != RP_VALUE_PHONE && item->value != RP_VALUE_REFERENCE) return RIPOSTE_OK;
     figures number = figures_in(item);
     if (number.letters || number.digits > MOST_CARD_DIGITS) return RIPOSTE_OK;
