@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
     const char *path;
     const char *format; /* in words, such as "chat JSON" */
+    bool task_corpus;   /* bAbI or DSTC6 track 1: already tokens, with no real customers */
     size_t first_dialog, dialog_count;
     const riposte_setting *choices; /* such as "text column" and "body" */
     size_t choice_count;

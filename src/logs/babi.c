@@ -40,8 +40,11 @@ static riposte_status end_dialog(rp_reader *reader, rp_fact_run *facts, riposte_
     const char *newline = text.length ? memrchr(text.text, '\n', text.length) : NULL;
     rp_span last = newline ? rp_span_from(text, (size_t)(newline + 1 - text.text)) : text;
     rp_fact_line fact;
-    bool said = last.length && !rp_span_starts(last, "api_call ") &&
-                !(rp_fact_split(last, &fact) && (fact.marked || newline));
+    const riposte_turn *turn =
+        reader->turns.count ? &reader->turns.items[reader->turns.count - 1] : NULL;
+    bool called = turn && rp_is_api_call(rp_span_of(turn->text));
+    bool said = last.length && !rp_is_api_call(last) &&
+                !(rp_fact_split(last, &fact) && (fact.marked || newline || called));
     if (said) facts->text.count = newline ? (size_t)(newline - text.text) : 0;
     RP_TRY(rp_fact_run_end(reader, facts, error));
     if (said) RP_TRY(rp_reader_say(reader, RP_CUSTOMER, last, error));
@@ -50,6 +53,7 @@ static riposte_status end_dialog(rp_reader *reader, rp_fact_run *facts, riposte_
 
 riposte_status rp_read_babi(rp_reader *reader, riposte_error *error) {
     reader->file.format = "dialog bAbI";
+    reader->file.task_corpus = true;
     if (is_list(reader->source))
         return RP_FAIL(RIPOSTE_BAD_INPUT, "this is a knowledge base or a list of candidates, not "
                                           "dialogs; give a knowledge base with --kb");

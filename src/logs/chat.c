@@ -122,7 +122,7 @@ static extras read_extras(const json_t *message) {
             if (json_is_object(value)) value = rp_member(value, "name email");
             rp_span author = rp_span_trim(rp_string_span(value));
             if (author.length && !rp_usual_speaker(author)) found.author = author;
-        } else found.is_private |= rp_field_hides(&name, text) == RP_YES;
+        } else found.is_private |= rp_field_hides(&name, text) != RP_NO;
     }
     return found;
 }

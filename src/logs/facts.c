@@ -18,7 +18,7 @@ static rp_span cut_word(rp_span *rest) {
 
 bool rp_fact_split(rp_span line, rp_fact_line *fact) {
     line = rp_span_trim(line);
-    if (rp_span_starts(line, "api_call ")) return false;
+    if (rp_is_api_call(line)) return false;
     const char *field = find_marked_word(line);
     const char *tab = memchr(line.text, '\t', line.length);
     *fact = (rp_fact_line){.marked = field != NULL};

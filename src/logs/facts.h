@@ -10,6 +10,10 @@ typedef struct {
     bool marked; /* the field starts with R_, as in the published corpora */
 } rp_fact_line;
 
+static inline bool rp_is_api_call(rp_span line) {
+    return rp_span_starts(line, "api_call ");
+}
+
 /* The field is the marked word, else the word before a tab, else the second word. */
 bool rp_fact_split(rp_span line, rp_fact_line *fact);
 

@@ -18,7 +18,7 @@ riposte_status rp_read_any_format(rp_reader *reader, riposte_error *error) {
     for (size_t i = 0; i < RP_COUNT(formats); i++)
         if (named ? strcasecmp(named, formats[i].name) == 0 : formats[i].recognise(reader->source))
             return formats[i].read(reader, error);
-    if (!named) return RP_FAIL(RIPOSTE_BAD_INPUT, "the format is not recognised");
+    if (!named || strcasecmp(named, "table") == 0) return rp_read_table(reader, error);
     return RP_FAIL(RIPOSTE_BAD_CALL,
                    "--format %s is unknown; choose json, table, dstc6, babi or parlai", named);
 }

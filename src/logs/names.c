@@ -108,11 +108,29 @@ rp_truth rp_truth_of(rp_span text) {
     return RP_NEITHER;
 }
 
+/* "Is private note?" and "comment_public" come down to "private" and "public". */
+static rp_name core_of(const rp_name *field) {
+    static const char *const starts[] = {"comment", "message", "is"};
+    static const char *const ends[] = {"flag", "only", "note", "comment", "message", "reply"};
+    rp_span core = rp_span_of(field->text);
+    for (size_t i = 0; i < RP_COUNT(starts); i++)
+        if (rp_span_starts(core, starts[i])) core = rp_span_from(core, strlen(starts[i]));
+    for (size_t i = 0; i < RP_COUNT(ends); i++) {
+        size_t length = strlen(ends[i]);
+        if (core.length > length && rp_span_is(rp_span_from(core, core.length - length), ends[i]))
+            core.length -= length;
+    }
+    return rp_name_of(core);
+}
+
 rp_truth rp_field_hides(const rp_name *field, rp_span value) {
-    bool hides = rp_name_rank(field, "private isprivate internal isinternal privatenote "
-                                     "isprivatenote internalnote isinternalnote isnote hidden");
-    bool shows = rp_name_rank(field, "public ispublic commentpublic visibletocustomer");
-    bool kind = rp_name_rank(field, "type messagetype parttype commenttype kind visibility");
+    rp_name core = core_of(field);
+    bool hides =
+        rp_name_rank(&core, "private internal hidden privat intern privé privado interno") ||
+        rp_name_rank(field, "isnote");
+    bool shows = rp_name_rank(&core, "public visibletocustomer customervisible öffentlich público");
+    bool kind =
+        rp_name_rank(&core, "type parttype entrytype eventtype kind visibility privacy channel");
     if (!value.length || !(hides || shows || kind)) return RP_NO;
     if (rp_usual_speaker(value) == RP_NOTE) return RP_YES;
     if (kind || strcmp(rp_name_of(value).text, "public") == 0) return RP_NO;

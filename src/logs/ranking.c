@@ -121,7 +121,7 @@ static riposte_status find_facts(rp_pool *pool, const rp_ranking *ranking, utter
     }
     for (size_t i = 0; i < count; i++) {
         const evidence *field = all[i].field == RP_ABSENT ? NULL : &seen[all[i].field];
-        all[i].is_fact = field && field->convincing && field->uses_in_runs * 10 >= field->uses * 9;
+        all[i].is_fact = field && field->convincing && field->uses_in_runs * 2 > field->uses;
     }
     return RIPOSTE_OK;
 }
@@ -156,6 +156,7 @@ static riposte_status add_dialog(rp_reader *reader, const rp_ranking *ranking,
 riposte_status rp_ranking_finish(rp_reader *reader, const rp_ranking *ranking,
                                  riposte_error *error) {
     reader->file.format = "DSTC6 track 1";
+    reader->file.task_corpus = true;
     utterance *all;
     RP_NEW(reader->scratch, all, ranking->utterances.texts.count);
     RP_TRY(find_facts(reader->scratch, ranking, all, error));

@@ -126,6 +126,8 @@ static void drop_bots(rp_reader *reader) {
 riposte_status rp_reader_finish(rp_reader *reader, riposte_error *error) {
     if (reader->has_staff && reader->bot_turns.count) drop_bots(reader);
     reader->source.place = 0;
+    if (reader->options->brand && !reader->has_brands)
+        RP_TRY(rp_reader_warn(reader, "--brand is for tweets, so all of this file is read", error));
     riposte_log_file *file = &reader->file;
     file->dialog_count = reader->dialogs->count - file->first_dialog;
     file->choices = reader->choices.items;

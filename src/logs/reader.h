@@ -49,7 +49,7 @@ typedef struct {
 
     RP_ARRAY(riposte_turn) turns; /* of the dialog in hand */
     RP_ARRAY(rp_turn_place) bot_turns;
-    bool has_staff;
+    bool has_staff, has_brands;
     rp_lexicon *shared; /* of all files */
     struct rp_cleaner *cleaner;
 

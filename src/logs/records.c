@@ -2,14 +2,10 @@
 
 #include "logs/names.h"
 
+/* Files that were joined with cat have byte-order marks inside. */
 static void skip_blanks(rp_source *source) {
-    rp_span rest = {source->at, RP_MIN((size_t)(source->end - source->at), 3)};
-    for (;; rest = (rp_span){source->at, RP_MIN((size_t)(source->end - source->at), 3)}) {
-        /* Files that were joined with cat have byte-order marks inside. */
-        size_t blank = rp_span_starts(rest, "\xEF\xBB\xBF") ? 3 : strspn(source->at, " \t\n");
-        if (!blank) return;
-        rp_source_skip(source, blank);
-    }
+    for (size_t blank = 1; blank; rp_source_skip(source, blank))
+        blank = strncmp(source->at, "\xEF\xBB\xBF", 3) == 0 ? 3 : strspn(source->at, " \t\n");
 }
 
 static riposte_status refuse(rp_source *source, const json_error_t *fault, riposte_error *error) {
@@ -23,12 +19,16 @@ static riposte_status refuse(rp_source *source, const json_error_t *fault, ripos
                    fault->text);
 }
 
+static json_t *load_record(const rp_source *source, json_error_t *fault) {
+    size_t length = RP_MIN((size_t)(source->end - source->at), RP_MOST_RECORD_BYTES + 8U);
+    return json_loadb(source->at, length, JSON_DISABLE_EOF_CHECK, fault);
+}
+
 static riposte_status visit_record(rp_source *source, rp_record_visitor *visit, void *user,
                                    riposte_error *error) {
     source->place = source->line;
-    size_t length = RP_MIN((size_t)(source->end - source->at), RP_MOST_RECORD_BYTES + 8U);
     json_error_t fault;
-    json_t *record = json_loadb(source->at, length, JSON_DISABLE_EOF_CHECK, &fault);
+    json_t *record = load_record(source, &fault);
     if (!record) return refuse(source, &fault, error);
     rp_source_skip(source, (size_t)fault.position);
     rp_source_release(source);
@@ -54,10 +54,17 @@ static riposte_status visit_items(rp_source *source, rp_record_visitor *visit, v
     return RIPOSTE_OK;
 }
 
-riposte_status rp_each_record(rp_source *source, rp_record_visitor *visit, void *user,
-                              riposte_error *error) {
+json_t *rp_first_item(rp_source source) {
+    skip_blanks(&source);
+    if (*source.at++ != '[') return NULL;
+    return load_record(&source, NULL);
+}
+
+riposte_status rp_each_record(rp_source *source, bool open_arrays, rp_record_visitor *visit,
+                              void *user, riposte_error *error) {
     for (skip_blanks(source); *source->at; skip_blanks(source)) {
-        RP_TRY((*source->at == '[' ? visit_items : visit_record)(source, visit, user, error));
+        RP_TRY((open_arrays && *source->at == '[' ? visit_items : visit_record)(source, visit, user,
+                                                                                error));
         if (*source->at == ',') source->at++;
     }
     return RIPOSTE_OK;

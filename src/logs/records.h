@@ -8,8 +8,12 @@
 /* Called with the source's place at the record. The record is freed afterwards. */
 typedef riposte_status rp_record_visitor(void *user, json_t *record, riposte_error *error);
 
-riposte_status rp_each_record(rp_source *source, rp_record_visitor *visit, void *user,
-                              riposte_error *error);
+/* Without `open_arrays`, an outer array is itself a record. */
+riposte_status rp_each_record(rp_source *source, bool open_arrays, rp_record_visitor *visit,
+                              void *user, riposte_error *error);
+
+/* A new reference to the first item, if the source starts with an array; else NULL. */
+json_t *rp_first_item(rp_source source);
 
 /* The first of the members named that is not null, however its key is spelled. `names` is a list
  * as for rp_name_rank. */

@@ -1,7 +1,7 @@
 /* DSTC6 track 2 text: "U: ..." and "S: ..." lines, and an empty line after each dialog. */
 #include "logs/formats.h"
 
-enum { MOST_SPEAKER_BYTES = 40, LINES_TO_RECOGNISE = 4 };
+enum { MOST_SPEAKER_BYTES = 40, LINES_TO_RECOGNISE = 12 };
 
 /* Takes "NAME:" off the front of the line. Empty if there is none. */
 static rp_span cut_speaker(rp_span *line) {
@@ -23,18 +23,20 @@ static rp_speaker speaker_named(const riposte_read_options *options, rp_span nam
     return speaker ? speaker : RP_CUSTOMER;
 }
 
+/* The title of a table may look like a few turns. */
 bool rp_is_transcript(rp_source source) {
     bool known = false;
     rp_span line;
-    for (int i = 0; i < LINES_TO_RECOGNISE && rp_source_filled_line(&source, &line); i++) {
+    int i = 0;
+    for (; i < LINES_TO_RECOGNISE && rp_source_filled_line(&source, &line); i++) {
         rp_span name = cut_speaker(&line);
         if (i == 0 && (rp_span_is(name, "U") || rp_span_is(name, "S"))) return true;
-        if (!name.length) return known && i >= 2;
+        if (!name.length) return false;
         for (size_t at = 0; at < name.length; at++)
             if (strchr(",;\t|\"", name.text[at])) return false;
         known |= rp_usual_speaker(name) || rp_span_starts(name, "S_");
     }
-    return known;
+    return known || i > 1;
 }
 
 static riposte_status read_turn(rp_reader *reader, rp_span text, riposte_error *error) {
