@@ -189,8 +189,9 @@ riposte_status rp_evaluate_task(rp_evaluation *job, riposte_error *error) {
     for (size_t s = 0; s < job->system_count; s++)
         for (size_t i = 0; i < job->asked.count; i++)
             RP_TRY(judge(job, i, s, rp_tally_row(&tally, i, s), error));
-    RP_TRY(add_responses(&pool, job, &tally, error));
-    if (!job->has_calls) return RIPOSTE_OK;
-    RP_TRY(rp_results_add_tally(job->results, &tally, of_calls, RP_COUNT(of_calls), error));
-    return add_calls_alone(&pool, job, &tally, error);
+    if (job->has_calls) {
+        RP_TRY(rp_results_add_tally(job->results, &tally, of_calls, RP_COUNT(of_calls), error));
+        RP_TRY(add_calls_alone(&pool, job, &tally, error));
+    }
+    return add_responses(&pool, job, &tally, error);
 }

@@ -1,5 +1,7 @@
 #include "agent/masking.h"
 
+#include "agent/prepare.h"
+
 riposte_status rp_privacy_of(rp_pool *pool, rp_dialogs dialogs, const rp_privacy **privacy,
                              riposte_error *error) {
     rp_section section;
@@ -12,12 +14,8 @@ riposte_status rp_mask_for_learning(rp_pool *pool, rp_dialogs *dialogs,
                                     const rp_section *style_section, const rp_style **style,
                                     riposte_error *error) {
     const rp_privacy *privacy;
-    riposte_dialog *masked;
     RP_TRY(rp_privacy_of(pool, *dialogs, &privacy, error));
-    RP_NEW(pool, masked, dialogs->count);
-    for (size_t i = 0; i < dialogs->count; i++)
-        RP_TRY(rp_privacy_mask(privacy, pool, &dialogs->items[i], &masked[i], error));
-    dialogs->items = masked;
-    RP_TRY(rp_style_learn(masked, dialogs->count, style_section, error));
+    RP_TRY(rp_mask_dialogs(privacy, pool, 1, dialogs, error));
+    RP_TRY(rp_style_learn(dialogs->items, dialogs->count, style_section, error));
     return rp_style_load(style_section, style, error);
 }

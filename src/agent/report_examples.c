@@ -3,6 +3,7 @@
 #include "agent/report.h"
 
 #include "agent/masking.h"
+#include "agent/report_values.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ typedef struct {
     const char *const *names;
     const rp_privacy *privacy;
     FILE *stream;
+    const rp_lexicon *values; /* of the dialog being shown, or NULL */
 } page;
 
 /* The model that has read the most has cleared the most ordinary words. */
@@ -29,30 +31,36 @@ static riposte_status find_privacy(rp_pool *pool, page *out, riposte_error *erro
     return out->privacy ? RIPOSTE_OK : rp_privacy_of(pool, job->dialogs, &out->privacy, error);
 }
 
-static void put_call(FILE *stream, const riposte_call *call) {
-    json_t *arguments = json_loads(call->arguments, 0, NULL), *value;
+/* Marks the arguments that `truth`, which may be NULL, has otherwise. */
+static void put_call(FILE *stream, const riposte_call *call, const riposte_call *truth) {
+    json_t *arguments = json_loads(call->arguments, JSON_DECODE_INT_AS_REAL, NULL), *value;
+    json_t *expected = truth ? json_loads(truth->arguments, JSON_DECODE_INT_AS_REAL, NULL) : NULL;
     const char *name, *separator = "";
     rp_html(stream, "<code>{t}(", call->name);
     json_object_foreach (arguments, name, value) {
-        rp_html(stream, "{t}{t}", separator, name);
+        bool wrong = truth && !json_equal(value, json_object_get(expected, name));
+        rp_html(stream, wrong ? "{t}<mark>{t}</mark>" : "{t}{t}", separator, name);
         separator = ", ";
     }
     fputs(")</code> ", stream);
     json_decref(arguments);
+    json_decref(expected);
 }
 
 /* Finishes a <dt> that the caller has begun. */
 static riposte_status put_turn(rp_pool *pool, const page *out, const char *speaker,
-                               const riposte_turn *turn, riposte_error *error) {
-    size_t length = strnlen(turn->text, MOST_SHOWN_BYTES);
-    while ((turn->text[length] & 0xc0) == 0x80) length--;
-    const char *text =
-        rp_pool_format(pool, "%.*s%s", (int)length, turn->text, turn->text[length] ? "…" : "");
-    RP_NEED(text);
+                               const riposte_turn *turn, const riposte_call *true_call,
+                               riposte_error *error) {
     rp_html(out->stream, "{t}</dt><dd dir='auto'>", speaker);
-    for (size_t c = 0; c < turn->call_count; c++) put_call(out->stream, &turn->calls[c]);
-    if (!turn->call_count)
-        rp_html(out->stream, "{t}", turn->role == RIPOSTE_TOOL ? "(a result)" : text);
+    for (size_t c = 0; c < turn->call_count; c++) put_call(out->stream, &turn->calls[c], true_call);
+    if (turn->call_count) return RIPOSTE_OK;
+    const char *text = turn->role == RIPOSTE_TOOL ? "(the result)" : turn->text;
+    if (out->values && turn->role != RIPOSTE_TOOL)
+        RP_TRY(rp_hide_values(pool, out->values, &text, error));
+    size_t length = strnlen(text, MOST_SHOWN_BYTES);
+    while ((text[length] & 0xc0) == 0x80) length--;
+    RP_NEED(text = rp_pool_format(pool, "%.*s%s", (int)length, text, text[length] ? "…" : ""));
+    rp_html(out->stream, "{t}", text);
     return RIPOSTE_OK;
 }
 
@@ -67,29 +75,33 @@ static riposte_status put_answer(const page *out, size_t asked, size_t system,
     riposte_turn turn = {RIPOSTE_AGENT, masked.turns[masked.turn_count - 1].text,
                          outcome->reply.call, outcome->reply.call != NULL};
     rp_html(out->stream, "<dt><i class='c{n}'></i>", system % RP_CHART_COLOURS);
-    RP_TRY(put_turn(&scratch, out, out->names[system], &turn, error));
+    const riposte_turn *truth = rp_true_turn(out->job, asked);
+    RP_TRY(put_turn(&scratch, out, out->names[system], &turn,
+                    truth->call_count == 1 ? truth->calls : NULL, error));
     rp_html(out->stream, "<small>confidence {2}{t}", outcome->reply.confidence,
             outcome->handoff ? ", handed off" : "");
-    if (!isnan(outcome->cider)) rp_html(out->stream, ", CIDEr {2}", outcome->cider);
+    if (!isnan(outcome->cider) && !turn.calls) rp_html(out->stream, ", CIDEr {2}", outcome->cider);
     else fputs(outcome->right ? ", right" : ", wrong", out->stream);
     fputs("</small></dd>\n", out->stream);
     return RIPOSTE_OK;
 }
 
-static riposte_status put_example(const page *out, size_t asked, riposte_error *error) {
+static riposte_status put_example(page *out, size_t asked, riposte_error *error) {
     static const char *const speakers[] = {"Customer", "Agent", "Tool"};
     RP_SCOPED_POOL(scratch);
     riposte_dialog dialog = rp_asked_dialog(out->job, asked), masked;
     size_t last = dialog.turn_count - 1;
+    const riposte_dialog *whole = &out->job->dialogs.items[out->job->asked.items[asked].dialog];
     RP_TRY(rp_privacy_mask(out->privacy, &scratch, &dialog, &masked, error));
+    if (out->job->has_calls) RP_TRY(rp_collect_values(&scratch, whole, &out->values, error));
     rp_html(out->stream, "<article><h3>Dialog {n}, turn {n}</h3><dl>\n",
             out->job->asked.items[asked].dialog + 1, last + 1);
     for (size_t t = last - RP_MIN(last, (size_t)EARLIER_TURNS); t <= last; t++) {
         riposte_turn turn = dialog.turns[t];
         turn.text = masked.turns[t].text;
         fputs("<dt>", out->stream);
-        RP_TRY(
-            put_turn(&scratch, out, t == last ? "True reply" : speakers[turn.role], &turn, error));
+        RP_TRY(put_turn(&scratch, out, t == last ? "True reply" : speakers[turn.role], &turn, NULL,
+                        error));
         fputs("</dd>\n", out->stream);
     }
     for (size_t s = 0; s < out->job->system_count; s++) RP_TRY(put_answer(out, asked, s, error));
@@ -111,7 +123,7 @@ static double merit(const rp_evaluation *job, size_t asked) {
 }
 
 /* The best for a `sign` of 1, and the worst for -1. One true reply is shown once. */
-static riposte_status put_examples(const page *out, const char *heading, float sign,
+static riposte_status put_examples(page *out, const char *heading, float sign,
                                    riposte_error *error) {
     RP_SCOPED_POOL(pool);
     RP_ARRAY(rp_scored) order = {0};
@@ -122,9 +134,10 @@ static riposte_status put_examples(const page *out, const char *heading, float s
     if (!order.count) return RIPOSTE_OK;
     rp_sort_scored(order.items, order.count);
     rp_html(out->stream,
-            "<h2>{t}</h2>\n<p>Of {t}. Customers' details are masked, and calls are shown "
-            "without their values.</p>\n<div class='cards'>\n",
-            heading, out->names[out->job->system_count - 1]);
+            "<h2>{t}</h2>\n<p>Chosen by the answers of <b>{t}</b>. Customers' details are "
+            "masked{t}.</p>\n<div class='cards'>\n",
+            heading, out->names[out->job->system_count - 1],
+            out->job->has_calls ? ", as are the values of calls; a wrong argument is marked" : "");
     rp_lexicon shown = {0};
     for (size_t i = 0; i < order.count && shown.texts.count < EXAMPLES; i++) {
         const riposte_turn *truth = rp_true_turn(out->job, order.items[i].index);

@@ -169,6 +169,19 @@ static void tool_calls(void **state) {
     assert_null(strstr(last_report(), "Zermatt"));
 }
 
+static void the_report_hides_the_values_of_calls_however_common(void **state) {
+    (void)state;
+    exchange items[40];
+    for (size_t i = 0; i < RP_COUNT(items); i++)
+        items[i] = (exchange){"a table for maria at 1,550 please",          NULL,
+                              BOOK("{\"for\": [\"Maria\"], \"at\": 1550}"), NULL,
+                              BOOK("{\"for\": [\"Maria\"], \"at\": 15}"),   1};
+    play(&task, items, RP_COUNT(items), 1);
+    assert_null(strcasestr(last_report(), "maria"));
+    assert_null(strstr(last_report(), "1,550"));
+    assert_non_null(strstr(last_report(), "book(for, <mark>at</mark>)"));
+}
+
 static void only_the_last_turn_of_a_dialog_with_candidates_counts(void **state) {
     (void)state;
     const exchange items[] = {{"", "x", {0}, "y"}, {"a", "two", {0}, "two"},
@@ -249,6 +262,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(responses_and_dialogs),
         cmocka_unit_test(tool_calls),
+        cmocka_unit_test(the_report_hides_the_values_of_calls_however_common),
         cmocka_unit_test(only_the_last_turn_of_a_dialog_with_candidates_counts),
         cmocka_unit_test(free_text_side_by_side),
         cmocka_unit_test(the_report_keeps_text_as_text_and_details_out),
