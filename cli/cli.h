@@ -157,6 +157,7 @@ riposte_status cli_load_lines(const char *path, json_t *lines, riposte_error *er
 
 /* Fails if `output` is one of the `inputs`, which writing it would destroy. */
 void cli_refuse_overwriting(const char *output, cli_list inputs);
+void cli_refuse_overwriting_logs(const char *output, const riposte_logs *logs);
 
 /* Prints a text with no line end, and with a space for each run of line breaks and other control
  * characters, so that it stays inside its record and cannot drive a terminal. */

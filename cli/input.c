@@ -77,3 +77,10 @@ void cli_refuse_overwriting(const char *output, cli_list inputs) {
             source.st_ino == target.st_ino)
             cli_wrong_call("%s is also an input; choose another name for the output", output);
 }
+
+void cli_refuse_overwriting_logs(const char *output, const riposte_logs *logs) {
+    size_t count;
+    const riposte_log_file *files = riposte_logs_files(logs, &count);
+    for (size_t i = 0; i < count; i++)
+        cli_refuse_overwriting(output, (cli_list){(const char *[]){files[i].path}, 1});
+}

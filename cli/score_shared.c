@@ -41,13 +41,6 @@ const cli_reply_file *cli_read_reply_files(cli_list paths, const char *encoding,
     return files;
 }
 
-void cli_refuse_overwriting_logs(const char *output, const riposte_logs *logs) {
-    size_t count;
-    const riposte_log_file *files = riposte_logs_files(logs, &count);
-    for (size_t i = 0; i < count; i++)
-        cli_refuse_overwriting(output, (cli_list){(const char *[]){files[i].path}, 1});
-}
-
 static void free_results(void *results) {
     riposte_results_free(results);
 }

@@ -19,9 +19,6 @@ typedef struct {
 const cli_reply_file *cli_read_reply_files(cli_list paths, const char *encoding,
                                            const cli_reply_file *like);
 
-/* Fails if `output` is one of the files that the logs were read from. */
-void cli_refuse_overwriting_logs(const char *output, const riposte_logs *logs);
-
 /* Keeps the results until exit, and prints their notes. */
 void cli_take_results(riposte_results *results);
 

@@ -105,22 +105,31 @@ static cli_list parse(train_call *call, int argc, const char **argv) {
     return logs;
 }
 
-static const riposte_dialog *read_dialogs(const train_call *call, cli_list paths, size_t *count) {
+static const riposte_logs *read_logs(const train_call *call, cli_list paths) {
     const riposte_logs *logs = cli_read_logs(paths, &call->read);
-    const riposte_log_file *files = riposte_logs_files(logs, count);
-    for (size_t i = 0; i < *count; i++)
-        cli_refuse_overwriting(call->output, (cli_list){(const char *[]){files[i].path}, 1});
+    cli_refuse_overwriting_logs(call->output, logs);
     cli_note_reading(logs);
-    return riposte_logs_dialogs(logs, count);
+    return logs;
+}
+
+static bool is_task_corpus(const riposte_logs *logs) {
+    size_t count;
+    const riposte_log_file *files = riposte_logs_files(logs, &count);
+    for (size_t i = 0; i < count; i++)
+        if (!files[i].task_corpus) return false;
+    return true;
 }
 
 int command_train(int argc, const char **argv) {
     double began = cli_seconds();
     train_call call = {RIPOSTE_TRAIN_DEFAULTS};
     cli_list paths = parse(&call, argc, argv);
+    const riposte_logs *logs = read_logs(&call, paths);
+    if (!call.train.from && is_task_corpus(logs)) call.train.pretokenized = true;
     size_t count;
-    const riposte_dialog *dialogs = read_dialogs(&call, paths, &count);
-    if (call.dev.count) call.train.dev = read_dialogs(&call, call.dev, &call.train.dev_count);
+    const riposte_dialog *dialogs = riposte_logs_dialogs(logs, &count);
+    if (call.dev.count)
+        call.train.dev = riposte_logs_dialogs(read_logs(&call, call.dev), &call.train.dev_count);
 
     cli_progress_begin(&call.progress);
     riposte_error error;

@@ -36,9 +36,7 @@ int command_vectors(int argc, const char **argv) {
     reading.verbatim |= learning.pretokenized;
     const riposte_logs *logs = cli_read_logs(paths, &reading);
     size_t count;
-    const riposte_log_file *files = riposte_logs_files(logs, &count);
-    for (size_t i = 0; i < count; i++)
-        cli_refuse_overwriting(output, (cli_list){(const char *[]){files[i].path}, 1});
+    cli_refuse_overwriting_logs(output, logs);
     cli_note_reading(logs);
     const riposte_dialog *dialogs = riposte_logs_dialogs(logs, &count);
 

@@ -2,10 +2,6 @@
 #include "agent/agent.h"
 #include "task/qdlm.h"
 
-#pragma weak rp_qdlm_system
-#pragma weak rp_qdlm_run_call
-#pragma weak rp_qdlm_keeps_turn
-
 static const void *task_model(const riposte_agent *agent) {
     for (size_t i = 0; i < agent->model_count; i++)
         if (agent->models[i]->system == &rp_qdlm_system) return agent->models[i]->loaded;

@@ -12,10 +12,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#pragma weak rp_is_task
-#pragma weak rp_word2vec_learn
-#pragma weak rp_word2vec_options
-
 typedef struct {
     rp_pool *pool;
     riposte_train_options options;
@@ -93,7 +89,7 @@ static riposte_status choose_system(train_job *job, riposte_error *error) {
     riposte_train_options *options = &job->options;
     const rp_system *wrapper = rp_wrapper_for(options);
     bool task = job->knowledge.count > 0;
-    if (!task && rp_is_task) RP_TRY(rp_is_task(job->all, &task, error));
+    if (!task) RP_TRY(rp_is_task(job->all, &task, error));
     if (options->system == RIPOSTE_SYSTEM_AUTO && (wrapper || task))
         options->system = wrapper ? RIPOSTE_SYSTEM_LSTM : RIPOSTE_SYSTEM_QDLM;
     riposte_model *model = job->model;
