@@ -43,27 +43,40 @@ static void put_row(FILE *stream, const json_t *row) {
     }
 }
 
-/* Ends the line that names `value`, and puts what does not fit below it. */
-static void put_value(FILE *stream, const json_t *value, bool listed, int indent) {
-    bool row = listed && is_row(value), below = !row && !is_flat(value);
-    if (!below) fputc(' ', stream);
-    if (row) put_row(stream, value);
-    else if (!below) put_flat(stream, value);
-    fputc('\n', stream);
-    if (below) cli_put_outline(stream, value, indent + 2);
+/* The first field goes on the line that is already begun. */
+static void put_fields(FILE *stream, const json_t *object, int indent) {
+    const char *key;
+    json_t *field;
+    int margin = 0;
+    json_object_foreach((json_t *)object, key, field) {
+        fprintf(stream, "%*s", margin, "");
+        margin = indent;
+        cli_put_text(stream, key);
+        fputs(is_flat(field) ? ": " : ":\n", stream);
+        cli_put_outline(stream, field, is_flat(field) ? 0 : indent + 2);
+    }
+}
+
+static void put_items(FILE *stream, const json_t *list, int indent) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *item = json_array_get(list, i);
+        fprintf(stream, "%*s- ", indent, "");
+        if (is_row(item)) put_row(stream, item);
+        else if (is_flat(item)) put_flat(stream, item);
+        else if (json_is_object(item)) put_fields(stream, item, indent + 2);
+        else {
+            fputc('\n', stream);
+            put_items(stream, item, indent + 2);
+        }
+        if (is_row(item) || is_flat(item)) fputc('\n', stream);
+    }
 }
 
 void cli_put_outline(FILE *stream, const json_t *value, int indent) {
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        fprintf(stream, "%*s-", indent, "");
-        put_value(stream, json_array_get(value, i), true, indent);
-    }
-    const char *key;
-    json_t *field;
-    json_object_foreach ((json_t *)value, key, field) {
-        fprintf(stream, "%*s", indent, "");
-        cli_put_text(stream, key);
-        fputc(':', stream);
-        put_value(stream, field, false, indent);
-    }
+    if (is_flat(value) || json_is_object(value)) fprintf(stream, "%*s", indent, "");
+    if (is_flat(value)) {
+        put_flat(stream, value);
+        fputc('\n', stream);
+    } else if (json_is_object(value)) put_fields(stream, value, indent);
+    else put_items(stream, value, indent);
 }

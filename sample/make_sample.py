@@ -12,7 +12,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 DIALOGS_FOR_A_TOPIC = 22
-ORDER_DIALOGS = 140
+ORDER_DIALOGS = 160
 
 CUSTOMERS = """Amara Bogdan Chiara Dmitri Esme Farid Greta Hiroshi Imogen Jonas Keiko Leandro Maren
     Nikhil Odile Pavel Quentin Rosalind Soren Tamsin Ulrich Vesna Wendell Ximena Yusuf Zofia Anselm
@@ -90,7 +90,10 @@ class OrderDialog:
         self.say = Writer(dice)
         self.details = self.say.details
         self.messages: list[Message] = []
-        dice.choice([self.track, self.track, self.cancel, self.move])()
+        first = dice.choice([self.track, self.track, self.cancel, self.move])
+        first()
+        if first == self.track and dice.random() < 0.5:
+            dice.choice([self.cancel, self.move])()
         self.user(
             "(No, that's all|no thanks|That's everything, thank you|Thanks, bye|nothing else)"
         )
@@ -110,7 +113,10 @@ class OrderDialog:
         self.messages.append({"role": "tool", "tool_call_id": "c1", "content": json.dumps(result)})
 
     def request(self, template: str) -> None:
-        """The customer gives the order number at once, or when asked."""
+        """The customer gives the order number at once or when asked, and only once."""
+        if self.messages:
+            self.user(template.replace("ORDER", "(it|it|that order|the order)"))
+            return
         given = self.say.dice.random() < 0.5
         order = "(order|my order) {order}" if given else "my (order|parcel|delivery)"
         self.user("(||Hi, |Hello, )" + template.replace("ORDER", order))
