@@ -5,7 +5,7 @@
 bool rp_is_babi(rp_source source) {
     rp_span line;
     if (!rp_source_filled_line(&source, &line) || rp_cut_line_number(&line) != 1) return false;
-    if (!rp_span_starts(line, " ")) return false;
+    if (!line.length || *line.text == '\t') return false;
     return !rp_source_filled_line(&source, &line) || rp_cut_line_number(&line);
 }
 
@@ -54,6 +54,7 @@ static riposte_status end_dialog(rp_reader *reader, rp_fact_run *facts, riposte_
 riposte_status rp_read_babi(rp_reader *reader, riposte_error *error) {
     reader->file.format = "dialog bAbI";
     reader->file.task_corpus = true;
+    rp_source_plain_spaces(&reader->source);
     if (is_list(reader->source))
         return RP_FAIL(RIPOSTE_BAD_INPUT, "this is a knowledge base or a list of candidates, not "
                                           "dialogs; give a knowledge base with --kb");

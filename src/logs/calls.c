@@ -9,7 +9,7 @@ static riposte_status read_arguments(rp_reader *reader, rp_calls *calls, const j
     if (!given || (json_is_string(given) && !text.length)) return RIPOSTE_OK;
     if (text.length) given = rp_json_keep(&scratch, json_loadb(text.text, text.length, 0, NULL));
     if (!json_is_object(given)) {
-        rp_reader_note(reader, RP_CHANGED_ARGUMENTS);
+        rp_reader_note(reader, RP_DROPPED_ARGUMENTS);
         calls->damaged = true;
         return RIPOSTE_OK;
     }

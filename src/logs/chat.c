@@ -131,8 +131,9 @@ static riposte_status add_speech(rp_chat *chat, const json_t *message, rp_speake
                                  const extras *extra, riposte_error *error) {
     rp_reader *reader = chat->reader;
     const json_t *content = rp_member(message, text_keys);
-    if (!content && !extra->calls && !json_object_get(message, "content") &&
-        !json_object_get(message, "body"))
+    bool has_null = json_object_get(message, "content") || json_object_get(message, "value") ||
+                    json_object_get(message, "text") || json_object_get(message, "body");
+    if (!content && !extra->calls && !has_null)
         return RP_FAIL(RIPOSTE_BAD_INPUT, "it has no text; give it a \"content\"");
     size_t results = 0;
     RP_TRY(read_content(chat, content, speaker, &results, error));

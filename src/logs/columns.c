@@ -1,59 +1,9 @@
 #include "logs/columns.h"
 
 #include "base/decimal.h"
-#include "logs/moment.h"
+#include "logs/sample.h"
 
-enum { SAMPLED_ROWS = 500, LISTED_BYTES = 300 };
-
-typedef bool cell_test(rp_span cell);
-
-static size_t sample_size(const rp_table *table) {
-    return RP_MIN(table->rows.count, SAMPLED_ROWS);
-}
-
-/* Pairs of neighbours, since evenly spaced rows might all be one side's. */
-static const rp_row *sampled_row(const rp_table *table, size_t index) {
-    return &table->rows.items[(index & ~1UL) * table->rows.count / sample_size(table) + index % 2];
-}
-
-/* The share of filled cells that pass the test; NAN if none is filled. */
-static double share(const rp_table *table, int column, cell_test *test) {
-    size_t filled = 0, passed = 0;
-    for (size_t i = 0; i < sample_size(table); i++) {
-        rp_span cell = rp_cell(sampled_row(table, i), column);
-        filled += cell.length > 0;
-        passed += cell.length && test(cell);
-    }
-    return filled ? (double)passed / (double)filled : NAN;
-}
-
-/* Something said, as against a name or a status. */
-static bool is_prose(rp_span cell) {
-    size_t spaces = 0, wide = 0;
-    for (size_t at = 0; at < cell.length; at++) {
-        spaces += cell.text[at] == ' ';
-        wide += (cell.text[at] & 0xF0) == 0xE0;
-    }
-    return spaces >= 3 || wide >= 7 || strchr(".?!", cell.text[cell.length - 1]);
-}
-
-static bool is_moment(rp_span cell) {
-    rp_moment moment;
-    return rp_moment_parse(cell, rp_span_of(""), &moment);
-}
-
-static bool has_colon(rp_span cell) {
-    return memchr(cell.text, ':', cell.length);
-}
-
-static bool is_date_alone(rp_span cell) {
-    double number;
-    return !has_colon(cell) && !rp_decimal_parse(cell.text, cell.length, &number);
-}
-
-static bool is_no_code(rp_span cell) {
-    return !rp_truth_of(cell) && !rp_is_digit(*cell.text);
-}
+enum { LISTED_BYTES = 300 };
 
 static bool is_taken(const rp_columns *columns, int column) {
     for (int heading = 0; heading < RP_HEADINGS; heading++)
@@ -62,13 +12,13 @@ static bool is_taken(const rp_columns *columns, int column) {
 }
 
 /* The free column with the best name, of those in which a quarter of the cells pass the test. */
-static int best_named(const rp_columns *columns, rp_heading heading, cell_test *test) {
+static int best_named(const rp_columns *columns, rp_heading heading, rp_cell_test *test) {
     int best = RP_NO_COLUMN;
     size_t best_rank = SIZE_MAX;
     for (int column = 0; column < (int)columns->table->header.count; column++) {
         size_t rank = rp_heading_rank(heading, &columns->names[column]);
         if (!rank || rank >= best_rank || is_taken(columns, column)) continue;
-        if (test && !(share(columns->table, column, test) >= 0.25)) continue;
+        if (test && !(rp_share_passing(columns->table, column, test) >= 0.25)) continue;
         best = column;
         best_rank = rank;
     }
@@ -77,7 +27,7 @@ static int best_named(const rp_columns *columns, rp_heading heading, cell_test *
 
 /* Gives `heading` a column with one of the names of `like`, unless it has one or is given. */
 static void choose(const rp_reader *reader, rp_columns *columns, rp_heading heading,
-                   rp_heading like, cell_test *test) {
+                   rp_heading like, rp_cell_test *test) {
     if (columns->of[heading] == RP_NO_COLUMN && !rp_heading_option(reader->options, heading))
         columns->of[heading] = best_named(columns, like, test);
 }
@@ -127,8 +77,8 @@ rp_span rp_role_in(const rp_columns *columns, const rp_row *row, int column) {
 /* Above 1 for a column that names both sides, or a speaker that the options list. */
 static double judge_roles(const rp_reader *reader, const rp_columns *columns, int column) {
     size_t seen[RP_SPEAKER_KINDS] = {0}, filled = 0;
-    for (size_t i = 0; i < sample_size(columns->table); i++) {
-        rp_span role = rp_role_in(columns, sampled_row(columns->table, i), column);
+    for (size_t i = 0; i < rp_sample_size(columns->table); i++) {
+        rp_span role = rp_role_in(columns, rp_sampled_row(columns->table, i), column);
         if (!role.length) continue;
         filled++;
         if (rp_is_listed(reader->options->agents, role) ||
@@ -162,19 +112,6 @@ static bool choose_role_by_cells(const rp_reader *reader, rp_columns *columns) {
     return found != RP_NO_COLUMN;
 }
 
-static riposte_status has_repeats(rp_pool *pool, const rp_table *table, int column, bool *repeats,
-                                  riposte_error *error) {
-    rp_numbering seen = {0};
-    *repeats = false;
-    for (size_t i = 0; column != RP_NO_COLUMN && !*repeats && i < table->rows.count; i++) {
-        rp_span cell = rp_cell(&table->rows.items[i], column);
-        uint32_t number;
-        RP_TRY(rp_numbering_add(pool, &seen, rp_hash(cell.text, cell.length), &number, error));
-        *repeats = number < i || (i && !cell.length);
-    }
-    return RIPOSTE_OK;
-}
-
 /* For rows of messages whose roles are not evident. A ticket list has authors too, but only one
  * row for each ticket. */
 static riposte_status choose_role_by_name(rp_reader *reader, rp_columns *columns,
@@ -186,13 +123,14 @@ static riposte_status choose_role_by_name(rp_reader *reader, rp_columns *columns
     if (columns->of[RP_HEAD_ROLE] != RP_NO_COLUMN || reader->options->role_column)
         return RIPOSTE_OK;
     bool repeats;
-    RP_TRY(has_repeats(reader->scratch, columns->table, conversation, &repeats, error));
+    RP_TRY(rp_has_repeats(reader->scratch, columns->table, conversation, &repeats, error));
     if (!repeats) return RIPOSTE_OK;
     columns->of[RP_HEAD_ROLE] = columns->of[RP_HEAD_AUTHOR];
     choose(reader, columns, RP_HEAD_ROLE, RP_HEAD_AUTHOR, NULL);
     if (columns->of[RP_HEAD_ROLE] != RP_NO_COLUMN) return RIPOSTE_OK;
     return RP_FAIL(RIPOSTE_BAD_INPUT,
-                   "no column says who wrote each message; name it with --role-column, one of %s",
+                   "no column says who wrote each message; give --role-column one of %s, or if "
+                   "this is a ticket list with no replies, export the messages too",
                    list_header(reader->scratch, &columns->table->header));
 }
 
@@ -201,7 +139,7 @@ static void choose_question(const rp_reader *reader, rp_columns *columns) {
     if (columns->of[RP_HEAD_QUESTION] == RP_NO_COLUMN)
         columns->of[RP_HEAD_QUESTION] = columns->of[RP_HEAD_TEXT];
     columns->of[RP_HEAD_TEXT] = RP_NO_COLUMN;
-    choose(reader, columns, RP_HEAD_QUESTION, RP_HEAD_CUSTOMER_SIDE, is_prose);
+    choose(reader, columns, RP_HEAD_QUESTION, RP_HEAD_CUSTOMER_SIDE, rp_is_prose);
     choose(reader, columns, RP_HEAD_QUESTION, RP_HEAD_SUBJECT, NULL);
     if (columns->of[RP_HEAD_ANSWER] != RP_NO_COLUMN)
         choose(reader, columns, RP_HEAD_QUESTION, RP_HEAD_CUSTOMER_SIDE, NULL);
@@ -219,8 +157,8 @@ static riposte_status choose_layout(rp_reader *reader, rp_columns *columns, ripo
     if (messages && of[RP_HEAD_TEXT] != RP_NO_COLUMN) return RIPOSTE_OK;
     /* In a ticket list, "Response" may be a count or a tick. */
     bool asks = best_named(columns, RP_HEAD_QUESTION, NULL) != RP_NO_COLUMN;
-    choose(reader, columns, RP_HEAD_ANSWER, RP_HEAD_ANSWER, asks ? NULL : is_no_code);
-    choose(reader, columns, RP_HEAD_ANSWER, RP_HEAD_AGENT_SIDE, is_prose);
+    choose(reader, columns, RP_HEAD_ANSWER, RP_HEAD_ANSWER, asks ? NULL : rp_is_no_code);
+    choose(reader, columns, RP_HEAD_ANSWER, RP_HEAD_AGENT_SIDE, rp_is_prose);
     if (!exchanges && of[RP_HEAD_ANSWER] == RP_NO_COLUMN) {
         if (of[RP_HEAD_TEXT] != RP_NO_COLUMN) RP_TRY(choose_role_by_name(reader, columns, error));
         if (of[RP_HEAD_ROLE] != RP_NO_COLUMN) return RIPOSTE_OK;
@@ -246,10 +184,14 @@ static riposte_status choose_grouping(rp_reader *reader, rp_columns *columns,
     /* An "id" that never repeats is the message's own; then try the next best name. */
     for (int column; (column = best_named(columns, RP_HEAD_SOME_ID, NULL)) != RP_NO_COLUMN;) {
         bool repeats;
-        RP_TRY(has_repeats(reader->scratch, columns->table, column, &repeats, error));
+        RP_TRY(rp_has_repeats(reader->scratch, columns->table, column, &repeats, error));
         if (repeats) {
             of[RP_HEAD_CONVERSATION] = column;
-            return RIPOSTE_OK;
+            if (rp_name_rank(&columns->names[column], "id")) return RIPOSTE_OK;
+            return rp_reader_warn(reader, error,
+                                  "rows are grouped by the column \"%s\"; if that is wrong, give "
+                                  "--conversation-column",
+                                  columns->names[column].text);
         }
         columns->names[column] = (rp_name){""};
     }
@@ -260,22 +202,20 @@ static riposte_status choose_grouping(rp_reader *reader, rp_columns *columns,
 }
 
 static riposte_status choose_time(rp_reader *reader, rp_columns *columns, riposte_error *error) {
-    choose(reader, columns, RP_HEAD_TIME, RP_HEAD_TIME, is_moment);
+    choose(reader, columns, RP_HEAD_TIME, RP_HEAD_TIME, rp_is_moment);
     if (columns->of[RP_HEAD_TIME] != RP_NO_COLUMN) {
-        if (share(columns->table, columns->of[RP_HEAD_TIME], is_date_alone) > 0.5)
-            choose(reader, columns, RP_HEAD_CLOCK, RP_HEAD_CLOCK, has_colon);
+        if (rp_share_passing(columns->table, columns->of[RP_HEAD_TIME], rp_is_date_alone) > 0.5)
+            choose(reader, columns, RP_HEAD_CLOCK, RP_HEAD_CLOCK, rp_has_clock);
         return RIPOSTE_OK;
     }
     int unread = best_named(columns, RP_HEAD_TIME, NULL);
     if (unread == RP_NO_COLUMN || reader->options->time_column ||
-        isnan(share(columns->table, unread, is_moment)))
+        isnan(rp_share_passing(columns->table, unread, rp_is_moment)))
         return RIPOSTE_OK;
-    return rp_reader_warn(reader,
-                          rp_pool_format(reader->pool,
-                                         "the column \"%s\" holds no times that can be read, so "
-                                         "messages are taken in the order of the rows",
-                                         columns->names[unread].text),
-                          error);
+    return rp_reader_warn(reader, error,
+                          "the column \"%s\" holds no times that can be read, so "
+                          "messages are taken in the order of the rows",
+                          columns->names[unread].text);
 }
 
 static riposte_status choose_flags(rp_reader *reader, rp_columns *columns, riposte_error *error) {
@@ -285,12 +225,13 @@ static riposte_status choose_flags(rp_reader *reader, rp_columns *columns, ripos
         /* A second column of roles may still mark notes. */
         if (column != columns->of[RP_HEAD_ROLE] && rp_heading_rank(RP_HEAD_ROLE, &flag.field))
             flag.field = (rp_name){"type"};
-        double prose = share(columns->table, column, is_prose);
+        double prose = rp_share_passing(columns->table, column, rp_is_prose);
         flag.says_public = !isnan(prose) && rp_field_hides(&flag.field, rp_span_of("no")) == RP_YES;
         if (column == columns->of[RP_HEAD_PRIVATE]) {
             if (!flag.says_public) flag.field = (rp_name){"private"};
         } else if ((given && strcmp(given, "none") == 0) ||
-                   rp_field_hides(&flag.field, rp_span_of("note")) != RP_YES || prose > 0.25)
+                   rp_field_hides(&flag.field, rp_span_of("note")) != RP_YES ||
+                   (prose > 0.25 && rp_share_passing(columns->table, column, rp_is_no_code) > 0.5))
             continue;
         RP_PUSH(reader->scratch, columns->flags, flag);
     }

@@ -4,9 +4,7 @@ static bool repeats_header(const rp_columns *columns, const rp_row *row) {
     const rp_row *header = &columns->table->header;
     if (row->count < 2 || !header->line) return false;
     for (int column = 0; column < (int)row->count; column++) {
-        rp_span cell = rp_cell(row, column), name = rp_cell(header, column);
-        if (cell.length != name.length || memcmp(cell.text, name.text, cell.length) != 0)
-            return false;
+        if (!rp_same_span(rp_cell(row, column), rp_cell(header, column))) return false;
     }
     return true;
 }
@@ -88,12 +86,10 @@ static riposte_status settle_unknown(rp_reader *reader, rp_entries *entries, con
         RP_TRY(apply_flags(entries->columns, entry->row, &entry->speaker, error));
     }
     if (!first.text) return RIPOSTE_OK;
-    return rp_reader_warn(reader,
-                          rp_pool_format(reader->pool,
-                                         "\"%s\" is taken for the %s; if it is not, "
-                                         "use --agent or --customer",
-                                         only.text, has_agent ? "customer" : "agent"),
-                          error);
+    return rp_reader_warn(reader, error,
+                          "\"%.*s\" is taken for the %s; if it is not, "
+                          "use --agent or --customer",
+                          RP_QUOTE(first), has_agent ? "customer" : "agent");
 }
 
 riposte_status rp_entries_list(rp_reader *reader, const rp_columns *columns, rp_entries *entries,

@@ -66,8 +66,9 @@ size_t rp_cut_line_number(rp_span *line) {
     size_t number = 0, at = 0;
     while (at < RP_MIN(line->length, 9) && rp_is_digit(line->text[at]))
         number = number * 10 + (size_t)(line->text[at++] - '0');
-    if (!number || (at < line->length && !rp_is_blank(line->text[at]))) return 0;
-    *line = rp_span_from(*line, at);
+    rp_span rest = rp_span_from(*line, at);
+    if (!number || (rest.length && rp_span_trim(rest).text == rest.text)) return 0;
+    *line = rest;
     return number;
 }
 

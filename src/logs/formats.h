@@ -3,12 +3,12 @@
 #define RP_LOGS_FORMATS_H
 
 #include "logs/reader.h"
+#include "logs/records.h"
 #include "logs/table.h"
 
 /* Reads the whole source, in the format that the options name or that it is recognised to have. */
 riposte_status rp_read_any_format(rp_reader *reader, riposte_error *error);
 
-bool rp_is_json(rp_source source);
 riposte_status rp_read_json(rp_reader *reader, riposte_error *error);
 
 bool rp_is_transcript(rp_source source);

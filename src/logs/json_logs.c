@@ -12,13 +12,6 @@ typedef struct {
     rp_flat flat;
 } json_logs;
 
-bool rp_is_json(rp_source source) {
-    const char *at = source.at + strspn(source.at, " \t\n");
-    if (*at != '[') return *at == '{';
-    at += 1 + strspn(at + 1, " \t\n");
-    return *at == '{' || *at == '[' || *at == ']' || !*at;
-}
-
 static bool has_heading(const json_t *record, rp_heading heading) {
     const char *key;
     json_t *value;

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "logs/facts.h"
-#include "logs/formats.h"
 #include "logs/records.h"
+#include "logs/table.h"
 
 #include <strings.h>
 
@@ -155,6 +155,7 @@ static riposte_status read_content(collector *into, rp_pool *scratch, rp_buffer 
                                    rp_source *source, riposte_error *error) {
     size_t before = into->facts->count;
     RP_TRY(rp_source_open(scratch, content, NULL, source, error));
+    rp_source_plain_spaces(source);
     if (rp_is_json(*source)) RP_TRY(rp_each_record(source, true, visit, into, error));
     else if (has_fact_lines(*source)) RP_TRY(read_lines(into, source, error));
     else RP_TRY(read_table(into, scratch, source, error));

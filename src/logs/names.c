@@ -4,6 +4,9 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+/* What East Asian keyboards add to an ASCII character. */
+enum { FULL_WIDTH = 0xFEE0 };
+
 static const char *const usual_speakers[RP_SPEAKER_KINDS] = {
     [RP_CUSTOMER] = "user customer human client enduser visitor lead contact requester guest "
                     "caller consumer buyer shopper member prompter incoming inbound in received "
@@ -27,8 +30,14 @@ rp_name rp_name_of(rp_span text) {
     rp_name name;
     size_t length = 0;
     for (size_t at = 0; at < text.length && length + U8_MAX_LENGTH < sizeof name.text;) {
+        if (!(text.text[at] & 0x80)) {
+            char c = text.text[at++];
+            if (rp_is_letter(c) || rp_is_digit(c)) name.text[length++] = (char)(c | 32);
+            continue;
+        }
         UChar32 character;
         U8_NEXT(text.text, at, text.length, character);
+        if (character >= FULL_WIDTH + '!' && character <= FULL_WIDTH + '~') character -= FULL_WIDTH;
         if (!u_isalnum(character)) continue;
         character = u_tolower(character);
         U8_APPEND_UNSAFE(name.text, length, character);
@@ -117,8 +126,7 @@ static rp_name core_of(const rp_name *field) {
         if (rp_span_starts(core, starts[i])) core = rp_span_from(core, strlen(starts[i]));
     for (size_t i = 0; i < RP_COUNT(ends); i++) {
         size_t length = strlen(ends[i]);
-        if (core.length > length && rp_span_is(rp_span_from(core, core.length - length), ends[i]))
-            core.length -= length;
+        if (core.length > length && rp_span_ends(core, ends[i])) core.length -= length;
     }
     return rp_name_of(core);
 }

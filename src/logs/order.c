@@ -137,11 +137,9 @@ riposte_status rp_entries_sort(rp_reader *reader, rp_entries *entries, size_t co
     const rp_entry *doubt = count_steps(entries, !how.order).first_back;
     if (!doubt) return RIPOSTE_OK;
     if (decided)
-        return rp_reader_warn(reader,
-                              how.order == RP_DAY_FIRST
-                                  ? "dates are taken as day first; if not, give --date-order mdy"
-                                  : "dates are taken as month first; if not, give --date-order dmy",
-                              error);
+        return rp_reader_warn(reader, error,
+                              "dates are taken as %s first; if they are not, give --date-order",
+                              how.order == RP_DAY_FIRST ? "day" : "month");
     reader->source.place = doubt->row->line;
     return RP_FAIL(RIPOSTE_BAD_INPUT,
                    "\"%.*s\" may have the day or the month first, and the order of the messages "

@@ -44,7 +44,7 @@ static bool has_stamp(rp_span text) {
 
 static bool is_attribution(rp_span text) {
     if (!text.length || text.length > MOST_ATTRIBUTION_BYTES) return false;
-    bool colon = text.text[text.length - 1] == ':' || has_any(text, "：");
+    bool colon = rp_span_ends(text, ":") || rp_span_ends(text, "：");
     return colon &&
            has_any(text, " wrote|\nwrote|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|"
                          "написал|写道|のメール");
@@ -106,7 +106,7 @@ static size_t closing_quote(const rp_spans *lines) {
         if (is_quoted(rp_line_at(lines, i))) start = i;
         else above = rp_line_at(lines, i);
     }
-    return above.length && above.text[above.length - 1] != ':' ? start : lines->count;
+    return above.length && !rp_span_ends(above, ":") ? start : lines->count;
 }
 
 void rp_drop_quoted_mail(rp_spans *lines) {

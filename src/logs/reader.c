@@ -1,5 +1,7 @@
 #include "logs/reader.h"
 
+#include <stdio.h>
+
 static const char *const reasons[RP_REASONS] = {
     [RP_DROPPED_NOTE] = "private note",
     [RP_DROPPED_EVENT] = "system message",
@@ -13,11 +15,12 @@ static const char *const reasons[RP_REASONS] = {
     [RP_DROPPED_LOOP] = "in a loop of replies",
     [RP_DROPPED_HYPOTHESIS] = "system output (S_HYP)",
     [RP_DROPPED_RESULT] = "tool result with no call",
+    [RP_DROPPED_ARGUMENTS] = "call whose arguments are not a JSON object",
     [RP_CHANGED_HTML] = "HTML removed",
     [RP_CHANGED_QUOTE] = "quoted mail removed",
     [RP_CHANGED_SIGNATURE] = "signature removed",
     [RP_CHANGED_ATTACHMENT] = "part that is not text removed",
-    [RP_CHANGED_ARGUMENTS] = "call not learned: its arguments are not a JSON object",
+
     [RP_CHANGED_HIDDEN] = "undisclosed or missing turn left empty",
     [RP_CHANGED_JOINED] = "part of a split reply joined",
     [RP_CHANGED_ORPHAN] = "answers a tweet that is not in the file",
@@ -99,7 +102,14 @@ riposte_status rp_reader_choice(rp_reader *reader, const char *name, rp_span val
     return RIPOSTE_OK;
 }
 
-riposte_status rp_reader_warn(rp_reader *reader, const char *warning, riposte_error *error) {
+riposte_status rp_reader_warn(rp_reader *reader, riposte_error *error, const char *format, ...) {
+    riposte_error line;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line.message, sizeof line.message, format, arguments);
+    va_end(arguments);
+    rp_error_set(&line, RIPOSTE_OK, "%s", line.message); /* makes it one line of UTF-8 */
+    const char *warning = rp_pool_string(reader->pool, line.message);
     RP_NEED(warning);
     RP_PUSH(reader->pool, reader->warnings, warning);
     return RIPOSTE_OK;
@@ -127,7 +137,7 @@ riposte_status rp_reader_finish(rp_reader *reader, riposte_error *error) {
     if (reader->has_staff && reader->bot_turns.count) drop_bots(reader);
     reader->source.place = 0;
     if (reader->options->brand && !reader->has_brands)
-        RP_TRY(rp_reader_warn(reader, "--brand is for tweets, so all of this file is read", error));
+        RP_TRY(rp_reader_warn(reader, error, "--brand is for tweets, so all of this file is read"));
     riposte_log_file *file = &reader->file;
     file->dialog_count = reader->dialogs->count - file->first_dialog;
     file->choices = reader->choices.items;
@@ -143,5 +153,10 @@ riposte_status rp_reader_finish(rp_reader *reader, riposte_error *error) {
         note.dropped = reason < RP_CHANGED_HTML;
         if (note.count) notes[file->note_count++] = note;
     }
-    return RIPOSTE_OK;
+    if (file->dialog_count) return RIPOSTE_OK;
+    const riposte_log_note *most = notes;
+    for (size_t i = 1; i < file->note_count; i++)
+        if (notes[i].count > most->count) most = &notes[i];
+    return RP_FAIL(RIPOSTE_BAD_INPUT, "every row was dropped (%s); check the export that made it",
+                   most->count ? most->reason : "no text");
 }

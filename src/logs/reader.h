@@ -21,11 +21,12 @@ typedef enum {
     RP_DROPPED_LOOP,
     RP_DROPPED_HYPOTHESIS,
     RP_DROPPED_RESULT,
+    RP_DROPPED_ARGUMENTS,
     RP_CHANGED_HTML,
     RP_CHANGED_QUOTE,
     RP_CHANGED_SIGNATURE,
     RP_CHANGED_ATTACHMENT,
-    RP_CHANGED_ARGUMENTS,
+
     RP_CHANGED_HIDDEN,
     RP_CHANGED_JOINED,
     RP_CHANGED_ORPHAN,
@@ -83,8 +84,9 @@ void rp_reader_note(rp_reader *reader, rp_reason reason);
 riposte_status rp_reader_choice(rp_reader *reader, const char *name, rp_span value,
                                 riposte_error *error);
 
-/* `warning` is from the reader's pool, or NULL if memory ran out. */
-riposte_status rp_reader_warn(rp_reader *reader, const char *warning, riposte_error *error);
+/* Tells of a guess that the user should check. */
+riposte_status rp_reader_warn(rp_reader *reader, riposte_error *error, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* Completes `reader->file`. */
 riposte_status rp_reader_finish(rp_reader *reader, riposte_error *error);

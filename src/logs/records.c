@@ -2,10 +2,22 @@
 
 #include "logs/names.h"
 
-/* Files that were joined with cat have byte-order marks inside. */
+/* Between records there may be comments, and the byte-order marks of files joined with cat. */
+static size_t blank_length(const char *at) {
+    if (*at == '#' || strncmp(at, "//", 2) == 0) return strcspn(at, "\n");
+    return strncmp(at, "\xEF\xBB\xBF", 3) == 0 ? 3 : strspn(at, " \t\n");
+}
+
 static void skip_blanks(rp_source *source) {
-    for (size_t blank = 1; blank; rp_source_skip(source, blank))
-        blank = strncmp(source->at, "\xEF\xBB\xBF", 3) == 0 ? 3 : strspn(source->at, " \t\n");
+    for (size_t blank; (blank = blank_length(source->at));) rp_source_skip(source, blank);
+}
+
+bool rp_is_json(rp_source source) {
+    skip_blanks(&source);
+    if (*source.at != '[') return *source.at == '{';
+    source.at++;
+    skip_blanks(&source);
+    return strchr("{[]", *source.at);
 }
 
 static riposte_status refuse(rp_source *source, const json_error_t *fault, riposte_error *error) {

@@ -5,6 +5,8 @@
 #include "base/json.h"
 #include "logs/source.h"
 
+bool rp_is_json(rp_source source);
+
 /* Called with the source's place at the record. The record is freed afterwards. */
 typedef riposte_status rp_record_visitor(void *user, json_t *record, riposte_error *error);
 

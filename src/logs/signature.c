@@ -126,12 +126,12 @@ static bool starts_signature(const rp_spans *lines, size_t index, rp_span author
 void rp_drop_signature(rp_spans *lines, rp_span author, rp_span *signer) {
     rp_span above = rp_line_at(lines, 0);
     /* A greeting alone is no message: "Hi Ann," then "Thanks!" says thanks. */
-    bool said = !above.length || above.text[above.length - 1] != ',' || shape_of(above).words > 3;
+    bool said = !rp_span_ends(above, ",") || shape_of(above).words > 3;
     for (size_t start = 1; start < lines->count; start++) {
         rp_span line = rp_line_at(lines, start);
         if (!line.length) continue;
         /* What a colon brings in, such as an address, is part of what is said. */
-        bool announced = above.length && above.text[above.length - 1] == ':';
+        bool announced = rp_span_ends(above, ":");
         if (said && !announced && lines->count - start <= MOST_LINES &&
             starts_signature(lines, start, author, signer)) {
             size_t end = start;

@@ -15,16 +15,16 @@ static uint32_t count_newlines(const char *text, size_t length) {
     return count;
 }
 
-static riposte_status not_text(const rp_buffer *good, const char *encoding, rp_source *source,
-                               riposte_error *error) {
+static riposte_status not_text(const rp_buffer *good, const char *encoding, bool nul,
+                               rp_source *source, riposte_error *error) {
     if (rp_span_starts((rp_span){good->items, good->count}, "PK\3\4"))
         return RP_FAIL(RIPOSTE_BAD_INPUT, "this is a workbook or a zip archive; save the sheet as "
                                           "CSV, or unpack the archive");
     source->place = 1 + count_newlines(good->items, good->count);
     return RP_FAIL(RIPOSTE_BAD_INPUT,
-                   "this is not %s text; save it as UTF-8, or name the logs' encoding, as in "
+                   "this is not %s text%s; save it as UTF-8, or name the logs' encoding, as in "
                    "--encoding windows-1252 or --encoding utf-16",
-                   encoding);
+                   encoding, nul ? " (it has a NUL byte)" : "");
 }
 
 static void close_converter(void *converter) {
@@ -46,7 +46,7 @@ static riposte_status convert(rp_pool *pool, rp_buffer *content, const char *enc
         size_t room = text.capacity - text.count - 1;
         bool failed = iconv(converter, &in, &left, &out, &room) == (size_t)-1 && errno != E2BIG;
         text.count = (size_t)(out - text.items);
-        if (failed) return not_text(&text, encoding, source, error);
+        if (failed) return not_text(&text, encoding, false, source, error);
     }
     RP_NEED(rp_pool_resize(pool, content->items, 1, 1));
     *content = text;
@@ -82,21 +82,42 @@ static void plain_newlines(rp_buffer *text) {
     text->count = (size_t)(out - text->items);
 }
 
+/* Text that was copied out of a chat or a wiki comes between two lines of backquotes. */
+static void remove_fence(rp_source *source) {
+    rp_span all = rp_span_trim((rp_span){source->at, (size_t)(source->end - source->at)});
+    if (!rp_span_starts(all, "```") || !rp_span_ends(all, "\n```")) return;
+    source->end = (char *)all.text + all.length - strlen("```");
+    *source->end = '\0';
+    rp_source_skip(source, (size_t)(strchr(all.text, '\n') + 1 - source->at));
+}
+
 riposte_status rp_source_open(rp_pool *pool, rp_buffer content, const char *encoding,
                               rp_source *source, riposte_error *error) {
     *source = (rp_source){.line = 1};
     if (encoding) RP_TRY(convert(pool, &content, encoding, source, error));
     size_t valid = valid_bytes(content.items, content.count);
     if (valid < content.count)
-        return not_text(&(rp_buffer){content.items, valid}, encoding ? encoding : "UTF-8", source,
-                        error);
+        return not_text(&(rp_buffer){content.items, valid}, encoding ? encoding : "UTF-8",
+                        !content.items[valid], source, error);
     plain_newlines(&content);
     source->at = source->released = content.items;
     source->end = content.items + content.count;
     while (strncmp(source->at, byte_order_mark, 3) == 0) source->at += 3;
+    remove_fence(source);
     if (!source->at[strspn(source->at, " \t\n")])
         return RP_FAIL(RIPOSTE_BAD_INPUT, "it is empty; check the export that made it");
     return RIPOSTE_OK;
+}
+
+void rp_source_plain_spaces(rp_source *source) {
+    char *out = strstr(source->at, "\xC2\xA0");
+    if (!out) return;
+    for (const char *in = out; in < source->end; in++) {
+        bool unbroken = in[0] == '\xC2' && in[1] == '\xA0';
+        *out++ = unbroken ? ' ' : *in;
+        in += unbroken;
+    }
+    *(source->end = out) = '\0';
 }
 
 bool rp_source_line(rp_source *source, rp_span *line) {
@@ -148,10 +169,7 @@ static size_t blank_at(rp_span span, bool end) {
     char outer = span.text[end ? span.length - 1 : 0];
     if (!(outer & 0x80)) return rp_is_blank(outer);
     for (size_t i = 0; i < RP_COUNT(wide); i++) {
-        size_t length = strlen(wide[i]);
-        if (length <= span.length &&
-            rp_span_starts(rp_span_from(span, end ? span.length - length : 0), wide[i]))
-            return length;
+        if ((end ? rp_span_ends : rp_span_starts)(span, wide[i])) return strlen(wide[i]);
     }
     return 0;
 }

@@ -2,9 +2,7 @@
 #ifndef RP_LOGS_SOURCE_H
 #define RP_LOGS_SOURCE_H
 
-#include "base/lexicon.h"
-
-#include <string.h>
+#include "base/span.h"
 
 #define RP_MOST_FILE_BYTES ((size_t)4000 << 20)
 enum { RP_MOST_RECORD_MB = 32, RP_MOST_RECORD_BYTES = RP_MOST_RECORD_MB << 20 };
@@ -19,6 +17,9 @@ typedef struct {
 /* Takes over `content`, which is from `pool`. `encoding` may be NULL, for UTF-8. */
 riposte_status rp_source_open(rp_pool *pool, rp_buffer content, const char *encoding,
                               rp_source *source, riposte_error *error);
+
+/* For formats whose tokens lie between spaces: makes no-break spaces ordinary ones. */
+void rp_source_plain_spaces(rp_source *source);
 
 /* Gives the next line, without its newline, and makes it the place. False at the end. */
 bool rp_source_line(rp_source *source, rp_span *line);
@@ -39,20 +40,8 @@ riposte_status rp_source_locate(const rp_source *source, const char *path, ripos
 /* Refuses a line, row or JSON record that is past the limit. */
 riposte_status rp_check_record_size(size_t bytes, riposte_error *error);
 
-static inline rp_span rp_span_of(const char *text) {
-    return (rp_span){text, strlen(text)};
-}
-
 static inline rp_span rp_span_from(rp_span span, size_t start) {
     return (rp_span){span.text + start, span.length - start};
-}
-
-static inline bool rp_span_starts(rp_span span, const char *prefix) {
-    return span.length >= strlen(prefix) && memcmp(span.text, prefix, strlen(prefix)) == 0;
-}
-
-static inline bool rp_span_is(rp_span span, const char *text) {
-    return span.length == strlen(text) && rp_span_starts(span, text);
 }
 
 static inline bool rp_is_blank(char c) {

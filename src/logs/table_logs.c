@@ -52,7 +52,12 @@ static riposte_status number_conversations(rp_reader *reader, rp_entries *entrie
             RP_TRY(rp_lexicon_add(reader->scratch, ids, id.text, id.length, &entry->conversation,
                                   error));
     }
-    return RIPOSTE_OK;
+    const riposte_log_note *joined = &reader->notes[RP_CHANGED_CONTINUED];
+    if (!joined->count) return RIPOSTE_OK;
+    return rp_reader_warn(
+        reader, error,
+        "rows with no conversation id, the first at line %u, are joined to the row above",
+        joined->first_line);
 }
 
 static riposte_status add_conversations(rp_reader *reader, rp_entries *entries,
@@ -104,10 +109,9 @@ riposte_status rp_read_rows(rp_reader *reader, const rp_table *table, riposte_er
     if (columns.layout == RP_MESSAGE_ROWS) return add_conversations(reader, &entries, error);
     if (columns.of[RP_HEAD_ANSWER] == RP_NO_COLUMN) {
         reader->file.format = "table of questions";
-        RP_TRY(rp_reader_warn(reader,
+        RP_TRY(rp_reader_warn(reader, error,
                               "no column holds replies, as in a ticket list; if one does, name it "
-                              "with --answer-column",
-                              error));
+                              "with --answer-column"));
     }
     if (columns.of[RP_HEAD_CONVERSATION] == RP_NO_COLUMN)
         return add_lone_exchanges(reader, &entries, error);

@@ -59,6 +59,7 @@ static riposte_status read_turn(rp_reader *reader, rp_span text, riposte_error *
 
 riposte_status rp_read_transcript(rp_reader *reader, riposte_error *error) {
     reader->file.format = "DSTC6 text";
+    rp_source_plain_spaces(&reader->source);
     for (rp_span line; rp_source_line(&reader->source, &line);) {
         line = rp_span_trim(line);
         RP_TRY(line.length ? read_turn(reader, line, error) : rp_reader_end_turns(reader, error));

@@ -97,9 +97,9 @@ static riposte_status link_tweets(forest *all, size_t count, riposte_error *erro
 /* Whether `later` is the next part of an agent's reply. Without times, the gap is 0. */
 static bool continues(const forest *all, uint32_t earlier, uint32_t later) {
     if (later == RP_ABSENT || !is_agent(all, earlier) || !is_agent(all, later)) return false;
-    rp_span first = author_of(all, earlier), second = author_of(all, later);
+
     double gap = all->entries[later].moment.by_order[0] - all->entries[earlier].moment.by_order[0];
-    return first.length == second.length && memcmp(first.text, second.text, first.length) == 0 &&
+    return rp_same_span(author_of(all, earlier), author_of(all, later)) &&
            fabs(gap) <= SPLIT_REPLY_SECONDS;
 }
 
@@ -239,12 +239,10 @@ static riposte_status check_brands(forest *all, size_t count, riposte_error *err
         return RP_FAIL(RIPOSTE_BAD_INPUT, "no reply is by \"%s\"; give --brand one such as %s",
                        reader->options->brand, list.count ? list.items : "an author in the file");
     if (reader->options->brand || brands.texts.count < 2) return RIPOSTE_OK;
-    return rp_reader_warn(reader,
-                          rp_pool_format(reader->pool,
-                                         "the replies of %zu accounts are mixed, such as %s; "
-                                         "choose yours with --brand",
-                                         brands.texts.count, list.items),
-                          error);
+    return rp_reader_warn(reader, error,
+                          "the replies of %zu accounts are mixed, such as %s; "
+                          "choose yours with --brand",
+                          brands.texts.count, list.items);
 }
 
 riposte_status rp_add_threads(rp_reader *reader, rp_entries *entries, riposte_error *error) {

@@ -17,6 +17,7 @@ static void every_wrapping_gives_the_same_dialogs(void **state) {
         CHAT(EXCHANGE) "\r\n\xEF\xBB\xBF" CHAT(EXCHANGE),
         "[\n" CHAT(EXCHANGE) "," CHAT(EXCHANGE) "]",
         "[" EXCHANGE "]\n[" EXCHANGE "]\n",
+        "```json\n// two dialogs\n" CHAT(EXCHANGE) "# the second\n" CHAT(EXCHANGE) "```\n",
         "[[" EXCHANGE "], [" EXCHANGE "]]",
         "{\"version\": 1, \"conversations\": [" CHAT(EXCHANGE) "," CHAT(EXCHANGE) "]}",
         "[{\"conversations\": [{\"from\": \"system\", \"value\": \"x\"}, {\"from\": \"human\", "

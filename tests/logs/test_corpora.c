@@ -27,6 +27,7 @@ static void babi_gathers_facts_into_one_turn(void **state) {
                  NULL,
                  "U:hi|A:hello|U:<SILENCE>|A:api_call R_size big|T:x R_size big\nx R_rank "
                  "2|U:|A:see x||T:y R_size small|U:hi|A:hello||U:yo|A:ho|U:any left");
+    ASSERT_READS("1\u00A0hi\u00A0there\tyes\n", NULL, "U:hi there|A:yes");
     ASSERT_READS("1 go\tapi_call a\n2 x size big\n", NULL, "U:go|A:api_call a|T:x size big");
     ASSERT_REFUSED("1 hi\thello\n2 a\tb\nc\td\n", NULL, "f:3: this line has no number");
     ASSERT_REFUSED("1 x R_size\tbig\n1 x R_rank\t2\n", NULL, "--kb");

@@ -28,6 +28,7 @@ static void every_spelling_of_a_message_table_agrees(void **state) {
         "there\n1;Acme;;psst\n1;Acme;x;yes\n2;Customer;x;help\n2;Acme;x;ok\n",
         "Ticketnummer;Rolle;Intern;Nachricht\n1;Kunde;FALSCH;hi, "
         "there\n1;Agent;WAHR;psst\n1;Agent;FALSCH;yes\n2;Kunde;FALSCH;help\n2;Agent;FALSCH;ok\n",
+        "ticket;role;text\n1;ｕｓｅｒ;hi, there\n1;Agent.;yes\n2;user;help\n2;agent;ok\n",
         "Question;Answer\nhi, there;yes\n;stray\nhelp;ok\n",
 
         "Subject;Description;Agent;Reply;Internal notes\nA;hi, there;Ann Lee;yes;he is a pain in "
@@ -104,6 +105,7 @@ static void ambiguous_tables_name_the_cause(void **state) {
     ASSERT_REFUSED("ticket,role,text\n1,user,\"a\n1,note,psst\n1,agent,\"b, c\"\n", NULL,
                    "f:2: a quoted cell is not closed");
     ASSERT_REFUSED("ticket,role,text\n1.23E+17,user,a\n", NULL, "f:2: a spreadsheet has rounded");
+    ASSERT_REFUSED("ticket,role,text\n1,user,\n", NULL, "every row was dropped (no text)");
     ASSERT_REFUSED("ticket,role,text\n", NULL, "no rows below the header");
     ASSERT_REFUSED("question,answer\na,b\n", OPTIONS(.answer_column = "reply"),
                    "no column \"reply\"");
