@@ -9,9 +9,12 @@ static const rp_task_calibration USUAL = {1, 1, 0.1F, 1, 1, 0.03F};
 riposte_status rp_walk_lessons(const rp_lessons *lessons, const rp_task_model *model,
                                rp_move_fn visit, void *user, riposte_error *error) {
     const rp_utterance *said = lessons->utterances->items, *end = said + lessons->utterances->count;
+    rp_task_model tracking = *model;
     for (size_t i = lessons->dialogs.from; i < lessons->dialogs.to; i++) {
         RP_SCOPED_POOL(pool);
-        rp_dialog_state state = {model, &lessons->corpus->items[i], lessons->choice};
+        if (lessons->tracker_count)
+            tracking.tracker = lessons->trackers[i % lessons->tracker_count];
+        rp_dialog_state state = {&tracking, &lessons->corpus->items[i], lessons->choice};
         RP_TRY(rp_state_start(&pool, &state, error));
         while (said < end && said->dialog < state.transcript) said++;
         for (; state.at < state.transcript->step_count; rp_state_follow(&state)) {

@@ -9,6 +9,8 @@ typedef struct {
     const rp_utterances *utterances;
     rp_decision *choice;
     rp_range dialogs;
+    const rp_chooser *trackers; /* to take in turn, a dialog each, in place of the model's */
+    size_t tracker_count;
 } rp_lessons;
 
 /* Gets the state just before a move. `said` is NULL for a call. */

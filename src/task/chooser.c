@@ -40,11 +40,13 @@ riposte_status rp_chooser_teach(rp_decision_lessons *lessons, rp_decision *choic
     RP_TRY(rp_numbering_add(pool, &lessons->distinct, key, &number, error));
     if (number < lessons->choices.count) {
         lessons->choices.items[number].count++;
+        lessons->choices.items[number].folds |= 1U << lessons->fold;
         return RIPOSTE_OK;
     }
     uint32_t first = (uint32_t)lessons->options.count, base = (uint32_t)lessons->numbers.count;
     RP_NEED(base < UINT32_MAX - RP_MOST_FEATURES);
-    RP_PUSH(pool, lessons->choices, (rp_taught_choice){first, first + choice->option_count, 1});
+    RP_PUSH(pool, lessons->choices,
+            (rp_taught_choice){first, first + choice->option_count, 1, 1U << lessons->fold});
     choice->starts[choice->option_count] = choice->feature_count;
     for (size_t i = 0; i < choice->option_count; i++)
         RP_PUSH(
@@ -95,7 +97,7 @@ static void learn_choice(const rp_decision_lessons *lessons, const rp_taught_cho
     }
 }
 
-riposte_status rp_chooser_fit(const rp_decision_lessons *lessons, uint64_t seed,
+riposte_status rp_chooser_fit(const rp_decision_lessons *lessons, uint32_t folds, uint64_t seed,
                               rp_chooser *chooser, riposte_error *error) {
     RP_SCOPED_POOL(pool);
     size_t features = lessons->features.keys.count, count = lessons->choices.count;
@@ -110,7 +112,8 @@ riposte_status rp_chooser_fit(const rp_decision_lessons *lessons, uint64_t seed,
     for (size_t epoch = 0; epoch < epochs; epoch++) {
         rp_random_permutation(&at.random, order, count);
         for (size_t i = 0; i < count; i++)
-            learn_choice(lessons, &lessons->choices.items[order[i]], &at);
+            if (lessons->choices.items[order[i]].folds & folds)
+                learn_choice(lessons, &lessons->choices.items[order[i]], &at);
         for (size_t i = 0; epoch + late >= epochs && i < features; i++)
             at.sums[i] += at.weights[i] / (float)late;
     }

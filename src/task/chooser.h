@@ -55,11 +55,13 @@ typedef struct {
 typedef struct {
     uint32_t first, end; /* options */
     uint32_t count;      /* times seen */
+    uint32_t folds;      /* a bit for each that it was seen in */
 } rp_taught_choice;
 
 /* Set `pool` and zero the rest. */
 typedef struct {
     rp_pool *pool;
+    uint32_t fold; /* of the choices being taught, below 32 */
     rp_numbering features, distinct;
     RP_ARRAY(uint32_t) numbers;
     RP_ARRAY(rp_taught_option) options;
@@ -70,8 +72,8 @@ typedef struct {
 riposte_status rp_chooser_teach(rp_decision_lessons *lessons, rp_decision *choice,
                                 riposte_error *error);
 
-/* The chooser lives in the lessons' pool. */
-riposte_status rp_chooser_fit(const rp_decision_lessons *lessons, uint64_t seed,
+/* Learns from the folds whose bits are set. The chooser lives in the lessons' pool. */
+riposte_status rp_chooser_fit(const rp_decision_lessons *lessons, uint32_t folds, uint64_t seed,
                               rp_chooser *chooser, riposte_error *error);
 
 riposte_status rp_chooser_save(const rp_chooser *chooser, const rp_section *out,

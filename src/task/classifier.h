@@ -7,7 +7,7 @@
 
 #include "base/store.h"
 
-enum { RP_MOST_OUTPUTS = 1024, RP_MOST_HIDDEN = 128, RP_MOST_TARGETS = 2 };
+enum { RP_MOST_OUTPUTS = 1056, RP_MOST_HIDDEN = 128, RP_MOST_TARGETS = 3 };
 
 typedef struct {
     uint32_t outputs, hidden;

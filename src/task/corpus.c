@@ -26,13 +26,18 @@ const rp_step *rp_next_call(const rp_transcript *transcript, size_t step) {
     return NULL;
 }
 
+static bool step_holds(const rp_transcript *transcript, const rp_step *step, uint64_t key) {
+    for (uint32_t at = step->own_cells.from; at < step->own_cells.to; at++)
+        if (transcript->cells.items[at].value.key == key) return true;
+    return false;
+}
+
 bool rp_known_before(const rp_transcript *transcript, size_t step, uint64_t key,
                      unsigned speakers) {
     while (step--) {
         const rp_step *earlier = &transcript->steps[step];
         if (speakers >> earlier->type & 1 && rp_step_says(earlier, key)) return true;
-        for (uint32_t at = earlier->own_cells.from; at < earlier->own_cells.to; at++)
-            if (transcript->cells.items[at].value.key == key) return true;
+        if (step_holds(transcript, earlier, key)) return true;
     }
     return false;
 }
@@ -217,6 +222,26 @@ static riposte_status learn_usual_values(const rp_task_corpus *corpus, rp_schema
     return RIPOSTE_OK;
 }
 
+/* The logs are of one day only if days counted from it are the ones that reach the calls. */
+static void check_calendar(const rp_task_corpus *corpus, rp_schema *schema) {
+    size_t counted = 0, right = 0;
+    for (const rp_transcript *dialog = corpus->items; dialog < corpus->items + corpus->taught;
+         dialog++)
+        for (size_t i = 0; i < dialog->step_count; i++) {
+            const rp_step *step = &dialog->steps[i];
+            for (const rp_mention *m = step->mentions; m < step->mentions + step->mention_count;
+                 m++) {
+                if (m->kind != schema->form_kinds[RP_FORM_DATE] ||
+                    (m->variant != RP_BY_DAYS_AHEAD && m->variant != RP_BY_WEEKDAY))
+                    continue;
+                const rp_step *call = rp_next_call(dialog, i);
+                counted += call != NULL;
+                right += call && step_holds(dialog, call, m->value.key);
+            }
+        }
+    if (right * 2 <= counted) schema->calendar.day = 0;
+}
+
 typedef enum { BIND = 1, MARK = 2 } passes;
 
 static riposte_status pass_over(const rp_task_corpus *corpus, const rp_schema *schema,
@@ -237,6 +262,7 @@ riposte_status rp_corpus_learn(rp_pool *pool, const rp_training *training, rp_sc
     RP_TRY(learn_words(corpus, schema, error));
     RP_TRY(pass_over(corpus, schema, MARK, error));
     RP_TRY(learn_order(corpus, schema, error));
+    check_calendar(corpus, schema);
     /* A short alias may stand out only once the longer ones that hold it are taken. */
     for (int round = 0; round < 2; round++) {
         size_t known = schema->meanings.count;

@@ -167,7 +167,13 @@ static riposte_status find_gaps(grounder *at, riposte_error *error) {
         if (!at->reading_count) mention = known;
         i = mention ? mention->end : i + 1;
         if (!mention) continue;
-        if (!at->counting && settle(at, mention, &gap)) gaps[said->gap_count++] = gap;
+        if (!at->counting && settle(at, mention, &gap)) {
+            gaps[said->gap_count++] = gap;
+            /* Words such as "next" or "half past" belong to the value, and would stay behind. */
+            said->stray_quantity |= mention->variant > RP_BY_DAYS_AHEAD ||
+                                    (mention->variant == RP_BY_DAYS_AHEAD &&
+                                     mention->kind != at->schema->form_kinds[RP_FORM_DATE]);
+        }
         if (at->counting && at->reading_count == 1 && is_sure(at->schema, mention))
             RP_TRY(count_neighbours(at, at->readings, error));
     }

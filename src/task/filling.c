@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_WORDS = 48 };
+enum { LEAD_UP_TURNS = 10, MOST_WORDS = 48 };
 
 static void add_words(rp_decision *choice, uint64_t condition, const rp_step *step) {
     for (size_t i = 0; step && i < RP_MIN(step->symbol_count, (uint32_t)MOST_WORDS); i++)
@@ -38,7 +38,14 @@ size_t rp_record_options(const rp_dialog_state *state, uint32_t move,
     return choice->option_count;
 }
 
-typedef enum { HELD = 1, IN_RECORD = 2, CALLED = 4, USUAL = 8, OTHER_FIELD = 16 } source;
+typedef enum {
+    HELD = 1,
+    IN_RECORD = 2,
+    CALLED = 4,
+    USUAL = 8,
+    OTHER_FIELD = 16,
+    IMPLIED = 32
+} source;
 
 typedef struct {
     rp_held_value *values;
@@ -95,6 +102,25 @@ static void gather(const rp_dialog_state *state, rp_site site, fillers *to) {
         usual = state->today;
     offer(to, (rp_held_value){belief->called, 0, RP_FROM_CALL}, CALLED);
     offer(to, (rp_held_value){usual, 0, RP_FROM_CALL}, USUAL);
+    for (size_t i = 0; i < 2; i++)
+        offer(to, (rp_held_value){schema->fields.items[site.field].truths[i], 0, RP_FROM_CALL},
+              IMPLIED);
+}
+
+/* A flag is told by the words since the last call, the more so the later they come. */
+static void add_lead_up(const rp_dialog_state *state, uint64_t flag) {
+    const rp_step *steps = state->transcript->steps, *step = steps + state->at;
+    for (size_t turns = 0; turns < LEAD_UP_TURNS && step-- > steps && rp_is_said(step); turns++) {
+        uint64_t condition = rp_join(flag, step->type == RP_USER_STEP ? 0
+                                           : turns < 2                ? 1
+                                                                      : 2),
+                 last = 0;
+        for (size_t i = 0; i < RP_MIN(step->symbol_count, (uint32_t)MOST_WORDS);
+             last = step->symbols[i++]) {
+            rp_decision_add(state->choice, rp_join(condition, step->symbols[i]));
+            rp_decision_add(state->choice, rp_join(condition + last, step->symbols[i]));
+        }
+    }
 }
 
 static void describe_value(const rp_dialog_state *state, rp_site site, const fillers *from,
@@ -117,6 +143,9 @@ static void describe_value(const rp_dialog_state *state, rp_site site, const fil
         if (calling && origin) rp_decision_add(choice, rp_join(traits[t] + 1, site.move));
         rp_decision_add(choice, rp_join(traits[t], place));
     }
+    if (value->mention) rp_decision_add(choice, rp_join(place + 2, value->mention->way));
+    if (value->mention) rp_decision_add(choice, rp_join(6 + site.optional, value->mention->way));
+    if (sources & IMPLIED) add_lead_up(state, rp_join(value->value.key, site.field));
     if (sources & OTHER_FIELD) rp_decision_add(choice, rp_join(place + 1, from->other_fields[i]));
     if (site.optional && (origin > RP_FROM_USER + 1 || !origin)) {
         add_words(choice, rp_join(4, origin), state->heard);
@@ -135,20 +164,37 @@ void rp_value_options(const rp_dialog_state *state, rp_site site,
         rp_decision_open(state->choice, plain_fact ? 8 : logf(fmaxf(values[i].chance, 0) + 0.01F));
         if (i) describe_value(state, site, &from, i);
     }
+    rp_decision_open(state->choice, -5);
+    const rp_held_value *first = &values[from.count > 1];
+    const rp_mention *mention = first->mention;
+    uint64_t way =
+        rp_join(first->origin, from.count == 1 ? 100
+                               : !mention      ? 101
+                                               : mention->way + 10 * (mention->kind == RP_ABSENT));
+    rp_decision_add(state->choice, rp_join(8, way));
+    rp_decision_add(state->choice, rp_join(rp_join(9, site.field), way));
+    rp_decision_add(state->choice, rp_join(rp_join(10 + site.move, site.field), way));
+    if (mention && mention->way <= RP_BY_ALIAS &&
+        rp_schema_meaning(&state->model->schema, first->value.key) != RP_ABSENT)
+        rp_decision_add(state->choice, rp_join(rp_join(7, way), first->value.key));
 }
 
 rp_held_value rp_fill(const rp_dialog_state *state, rp_site site) {
     rp_held_value values[RP_MOST_FILLERS];
     rp_value_options(state, site, values);
-    uint32_t best = rp_choose(&state->model->filler, state->choice);
-    values[best].chance = state->choice->chances[best];
+    const float *chances = state->choice->chances;
+    rp_choose(&state->model->filler, state->choice);
+    size_t best = 0;
+    for (size_t i = 1; i + 1 < state->choice->option_count; i++)
+        if (chances[i] > chances[best]) best = i;
+    values[best].chance = chances[best];
     return values[best];
 }
 
 const char *rp_spell(rp_pool *pool, const rp_field *field, const rp_held_value *value) {
     rp_span text = value->value.text;
     rp_capitals capitals = rp_capitals_of(text);
-    bool guessed = field && value->mention && value->mention->way == RP_BY_PLACE;
+    bool guessed = field && value->mention && value->mention->kind == RP_ABSENT;
     if (!guessed || field->spelling == RP_AS_TYPED || capitals == RP_CASELESS)
         return rp_pool_copy(pool, text.text, text.length);
     rp_buffer spelled = {0};
@@ -158,12 +204,26 @@ const char *rp_spell(rp_pool *pool, const rp_field *field, const rp_held_value *
         rp_recasing recasing = field->spelling == RP_IN_LOWER_CASE   ? RP_LOWER_ALL
                                : field->spelling == RP_IN_UPPER_CASE ? RP_RAISE_ALL
                                                                      : RP_RAISE_FIRST;
-        if (rp_append_recased(pool, &spelled, (rp_span){word, (size_t)(next - word)}, recasing,
-                              NULL))
+        rp_span part = {word, (size_t)(next - word)};
+        if ((field->spelling == RP_AS_PLAIN_TITLE && rp_lower(pool, part, &part, NULL)) ||
+            rp_append_recased(pool, &spelled, part, recasing, NULL))
             return NULL;
         word = next;
     }
     return spelled.items;
+}
+
+/* Whether the answer has a value for the slot that was not put to the user. Doubt counts as a
+ * change. */
+static bool may_have_changed(const rp_dialog_state *state, const rp_belief *belief) {
+    for (size_t i = 0; i < RP_RIVAL_VALUES; i++) {
+        const rp_held_value *held = &belief->values[i];
+        if (held->chance > 0.3F && held->step == state->heard && held->origin == RP_FROM_USER &&
+            (belief->changed || held != rp_settled(belief)) &&
+            !rp_step_says(state->speech, held->value.key))
+            return true;
+    }
+    return false;
 }
 
 bool rp_is_confirmed(const rp_dialog_state *state, uint32_t tool, const rp_held_value *values) {
@@ -173,12 +233,8 @@ bool rp_is_confirmed(const rp_dialog_state *state, uint32_t tool, const rp_held_
     bool proposed = act->leads_to == tool && !act->ask_count;
     for (size_t i = 0; i < called->argument_count; i++) {
         const rp_belief *belief = &state->beliefs[called->arguments[i].slot];
-        if (!values[i].value.key) continue;
-        bool repeated = rp_step_says(state->speech, values[i].value.key);
-        if (!repeated && belief->changed && belief->values[0].origin == RP_FROM_USER &&
-            belief->values[0].value.key == values[i].value.key)
-            return false;
-        proposed |= repeated;
+        if (may_have_changed(state, belief)) return false;
+        proposed |= values[i].value.key && rp_step_says(state->speech, values[i].value.key);
     }
     return proposed;
 }

@@ -20,7 +20,13 @@ typedef struct {
     bool optional;
 } rp_site;
 
-/* Fills the state's choice with the values that a site could take. The first is no value. */
+static inline rp_site rp_argument_site(const rp_dialog_state *state, uint32_t tool, size_t place) {
+    const rp_argument *argument = &state->model->schema.tools.items[tool].arguments[place];
+    return (rp_site){tool, argument->slot, state->focus, !argument->required};
+}
+
+/* Fills the state's choice with the values that a site could take. The first option is no value.
+ * The last is some value that is not on offer: never taken, it makes the others less sure. */
 void rp_value_options(const rp_dialog_state *state, rp_site site,
                       rp_held_value values[RP_MOST_FILLERS]);
 

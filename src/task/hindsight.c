@@ -15,7 +15,8 @@ typedef struct {
 } hindsight;
 
 static bool is_known(const rp_held_value *value) {
-    return value->mention && value->mention->way != RP_BY_PLACE && !value->mention->variant;
+    return value->mention && value->mention->way != RP_BY_PLACE &&
+           (!value->mention->variant || rp_form_of(value->value.text) == RP_FORM_DATE);
 }
 
 /* The user's very next turn gives the slot again, and the agent had not taken the value up. */
@@ -29,7 +30,8 @@ static bool was_given_again(const hindsight *seen) {
     bool mentioned = false, again = false;
     for (size_t i = 1; i < choice->option_count; i++) {
         const rp_held_value *value = &seen->values[i];
-        if (value->origin != RP_FROM_USER || value->mention->kind != seen->slot) continue;
+        if (value->origin != RP_FROM_USER || !is_known(value) || value->mention->kind != seen->slot)
+            continue;
         if (rp_step_says(user + 1, value->value.key)) return false;
         mentioned = true;
     }
@@ -68,39 +70,26 @@ static bool was_passed_over(const hindsight *seen) {
     return false;
 }
 
-static bool is_part_of_target(const hindsight *seen, const rp_mention *guess) {
-    for (size_t i = guess->first; i < guess->end; i++) {
-        bool found = false;
-        rp_term term;
-        for (size_t at = 0; !found && rp_next_term(seen->target.text, &at, &term);)
-            found = term.hash == seen->user->terms[i].hash;
-        if (!found) return false;
-    }
-    return true;
-}
-
 /* People shorten names. Gives the longest guess that has only words of the target, or 0. */
 static size_t find_short_form(const hindsight *seen) {
     size_t best = 0, longest = 0;
     for (size_t i = 1; i < seen->state->choice->option_count; i++) {
         const rp_held_value *value = &seen->values[i];
         if (value->origin == RP_FROM_USER && value->mention->way == RP_BY_PLACE &&
-            value->value.text.length > longest && is_part_of_target(seen, value->mention))
+            value->value.text.length > longest &&
+            rp_has_terms(seen->target.text, seen->user->terms + value->mention->first,
+                         (size_t)(value->mention->end - value->mention->first)))
             longest = seen->values[best = i].value.text.length;
     }
     return best;
 }
 
-/* Marks the options of one origin that have the target, and counts them. */
-static size_t mark_target(const hindsight *seen, bool by_user) {
+/* Marks the options that have the target, and counts them. */
+static size_t mark_target(const hindsight *seen) {
     rp_decision *choice = seen->state->choice;
     size_t count = 0;
-    for (size_t i = 1; i < choice->option_count; i++) {
-        const rp_held_value *value = &seen->values[i];
-        choice->right[i] =
-            (value->origin == RP_FROM_USER) == by_user && value->value.key == seen->target.key;
-        count += choice->right[i];
-    }
+    for (size_t i = 1; i < choice->option_count; i++)
+        count += choice->right[i] = seen->values[i].value.key == seen->target.key;
     return count;
 }
 
@@ -119,7 +108,31 @@ static bool has_loose_value(const hindsight *seen) {
 
 typedef enum { UNKNOWN, KEEP, MARKED } verdict;
 
-static verdict judge(const hindsight *seen) {
+static verdict judge_offer(const hindsight *seen, const rp_step *rival) {
+    size_t count = mark_target(seen);
+    if (count && (was_passed_over(seen) || (rival && rival != seen->call))) return KEEP;
+    if (count) return MARKED;
+    return has_loose_value(seen) || rp_step_says(seen->user, seen->target.key) ? UNKNOWN : KEEP;
+}
+
+static verdict judge_said(const hindsight *seen, const rp_step *rival, bool flag) {
+    size_t count = mark_target(seen);
+    if (count && rival) return rival != seen->call ? KEEP : count > 1 ? MARKED : UNKNOWN;
+    if (count) return MARKED;
+    const rp_held_value *held = rp_settled(&seen->state->beliefs[seen->slot]);
+    if (held && held->value.key == seen->target.key && !is_said_later(seen)) return KEEP;
+    size_t short_form = rival ? 0 : find_short_form(seen);
+    if (short_form) {
+        seen->state->choice->right[short_form] = true;
+        return MARKED;
+    }
+    /* A value that nobody says came by some other word, perhaps in this turn. */
+    bool unsaid = !rp_known_before(seen->dialog, (size_t)(seen->call - seen->dialog->steps),
+                                   seen->target.key, 1U << RP_USER_STEP | 1U << RP_SPEECH_STEP);
+    return has_loose_value(seen) || (unsaid && !flag) ? UNKNOWN : KEEP;
+}
+
+static verdict judge(const hindsight *seen, rp_tracking_stage stage) {
     if (was_given_again(seen)) return KEEP;
     if (!seen->call)
         return rp_next_call(seen->dialog, seen->state->at) && !has_loose_value(seen) ? KEEP
@@ -127,30 +140,7 @@ static verdict judge(const hindsight *seen) {
     if (!seen->target.key) return KEEP;
     bool flag = seen->state->model->schema.fields.items[seen->slot].form == RP_FORM_FLAG;
     const rp_step *rival = flag ? NULL : claimant(seen, seen->target.key);
-    size_t count = mark_target(seen, true);
-    if (count && rival) return rival != seen->call ? KEEP : count > 1 ? MARKED : UNKNOWN;
-    if (count) return MARKED;
-    if (mark_target(seen, false)) return was_passed_over(seen) ? KEEP : MARKED;
-    size_t short_form = find_short_form(seen);
-    if (short_form && !rival) return seen->state->choice->right[short_form] = true, MARKED;
-    const rp_held_value *held = rp_settled(&seen->state->beliefs[seen->slot]);
-    if (held && held->value.key == seen->target.key && !is_said_later(seen)) return KEEP;
-    return has_loose_value(seen) ? UNKNOWN : KEEP;
-}
-
-/* Gives the right value, or none. */
-static riposte_status teach_slot(hindsight *seen, bool unknown, rp_decision_lessons *lessons,
-                                 rp_held_value *right, riposte_error *error) {
-    rp_decision *choice = seen->state->choice;
-    *right = (rp_held_value){0};
-    rp_slot_options(seen->state, seen->slot, unknown, seen->values);
-    verdict label = choice->option_count > 1 ? judge(seen) : UNKNOWN;
-    if (label == UNKNOWN) return RIPOSTE_OK;
-    for (size_t i = 0; i < choice->option_count; i++) {
-        if (label == KEEP) choice->right[i] = !i;
-        else if (i && choice->right[i]) *right = seen->values[i];
-    }
-    return rp_chooser_teach(lessons, choice, error);
+    return stage == RP_OFFERED_VALUES ? judge_offer(seen, rival) : judge_said(seen, rival, flag);
 }
 
 static void find_target(hindsight *seen) {
@@ -162,27 +152,49 @@ static void find_target(hindsight *seen) {
     seen->target = cell ? cell->value : (rp_value){0};
 }
 
-riposte_status rp_teach_tracker(rp_dialog_state *state, rp_decision_lessons *lessons,
-                                riposte_error *error) {
+/* Gives the right value, or none. */
+static riposte_status teach_slot(hindsight *seen, rp_tracking_stage stage,
+                                 rp_decision_lessons *lessons, rp_held_value *right,
+                                 riposte_error *error) {
+    rp_decision *choice = seen->state->choice;
+    *right = (rp_held_value){0};
+    rp_slot_options(seen->state, seen->slot, stage, seen->values);
+    if (choice->option_count == 1) return RIPOSTE_OK;
+    find_target(seen);
+    verdict label = judge(seen, stage);
+    if (label == UNKNOWN) return RIPOSTE_OK;
+    for (size_t i = 0; i < choice->option_count; i++) {
+        if (label == KEEP) choice->right[i] = !i;
+        else if (i && choice->right[i]) *right = seen->values[i];
+    }
+    return rp_chooser_teach(lessons, choice, error);
+}
+
+static riposte_status teach_stage(rp_dialog_state *state, rp_tracking_stage stage,
+                                  rp_decision_lessons *lessons, riposte_error *error) {
     const rp_schema *schema = &state->model->schema;
-    hindsight seen;
-    rp_held_value right[RP_MOST_SLOTS], ignored;
+    hindsight seen; /* too large to clear for every turn */
+    rp_held_value right[RP_MOST_SLOTS];
     seen.state = state;
     seen.dialog = state->transcript;
     seen.user = &seen.dialog->steps[state->at];
-    bool named = false;
-    for (size_t i = 0; i < seen.user->mention_count; i++)
-        named |= seen.user->mentions[i].way == RP_BY_NAME;
-    for (seen.slot = 0; seen.slot < schema->slot_count; seen.slot++) {
-        find_target(&seen);
-        RP_TRY(teach_slot(&seen, false, lessons, &right[seen.slot], error));
-        /* Logs with no new values must still show where one would stand. */
-        if (named && rp_takes_guesses(schema, seen.slot))
-            RP_TRY(teach_slot(&seen, true, lessons, &ignored, error));
-    }
-    for (size_t slot = 0; slot < schema->slot_count; slot++) {
+    for (seen.slot = 0; seen.slot < schema->slot_count; seen.slot++)
+        if (stage != RP_SAID_AS_IF_NEW || rp_takes_guesses(schema, seen.slot))
+            RP_TRY(teach_slot(&seen, stage, lessons, &right[seen.slot], error));
+    for (size_t slot = 0; stage != RP_SAID_AS_IF_NEW && slot < schema->slot_count; slot++) {
         right[slot].chance = 1;
         if (right[slot].value.key) rp_belief_update(&state->beliefs[slot], 0, &right[slot], 1);
     }
     return RIPOSTE_OK;
+}
+
+riposte_status rp_teach_tracker(rp_dialog_state *state, rp_decision_lessons *lessons,
+                                riposte_error *error) {
+    const rp_step *user = &state->transcript->steps[state->at];
+    bool named = false;
+    for (size_t i = 0; i < user->mention_count; i++) named |= user->mentions[i].way == RP_BY_NAME;
+    RP_TRY(teach_stage(state, RP_OFFERED_VALUES, lessons, error));
+    /* Logs with no new values must still show where one would stand. */
+    if (named) RP_TRY(teach_stage(state, RP_SAID_AS_IF_NEW, lessons, error));
+    return teach_stage(state, RP_SAID_VALUES, lessons, error);
 }

@@ -22,16 +22,18 @@ typedef struct {
 } builder;
 
 static void count_spelling(profile *field, rp_span text) {
-    rp_capitals capitals = rp_capitals_of(text);
-    bool titled = true;
-    for (size_t i = 0; i < text.length; i++)
-        if (!i || text.text[i - 1] == ' ') titled &= text.text[i] < 'a' || text.text[i] > 'z';
+    size_t small[2] = {0}, capitals[2] = {0}; /* inside words, and at their starts */
+    for (const char *at = text.text; at < text.text + text.length;) {
+        bool opens = at == text.text || at[-1] == ' ';
+        UChar32 character = rp_next_character(&at);
+        small[opens] += u_islower(character) != 0;
+        capitals[opens] += u_isupper(character) != 0;
+    }
     field->spellings[RP_AS_TYPED]++;
-    field->spellings[RP_IN_LOWER_CASE] += capitals == RP_LOWER_CASE || capitals == RP_CASELESS;
-    bool small = false;
-    for (size_t i = 0; i < text.length; i++) small |= text.text[i] >= 'a' && text.text[i] <= 'z';
-    field->spellings[RP_IN_UPPER_CASE] += !small && capitals != RP_LOWER_CASE;
-    field->spellings[RP_AS_TITLE] += titled;
+    field->spellings[RP_IN_LOWER_CASE] += !capitals[0] && !capitals[1];
+    field->spellings[RP_IN_UPPER_CASE] += !small[0] && !small[1];
+    field->spellings[RP_AS_PLAIN_TITLE] += !small[1] && !capitals[0];
+    field->spellings[RP_AS_TITLE] += !small[1];
 }
 
 static riposte_status take_profiles(builder *from, riposte_error *error) {
@@ -58,7 +60,10 @@ static rp_field describe_field(const rp_counted_field *counted, const profile *s
     for (rp_form form = 0; form < RP_FORM_COUNT; form++)
         if (seen->uses && seen->forms[form] * 10 >= seen->uses * 9) field.form = form;
     for (rp_spelling way = RP_AS_TITLE; way > RP_AS_TYPED; way--)
-        if (seen->calls && seen->spellings[way] * 100 >= seen->spellings[RP_AS_TYPED] * 95)
+        if (seen->calls &&
+            seen->spellings[way] * 100 >=
+                seen->spellings[RP_AS_TYPED] * (way == RP_AS_PLAIN_TITLE ? 99 : 95) &&
+            (way != RP_AS_PLAIN_TITLE || seen->distinct > 50))
             field.spelling = way;
     return field;
 }
@@ -141,22 +146,29 @@ static bool has_digit_or_at(rp_span text) {
     return false;
 }
 
-/* A customer may come back, so a value's own count is not enough: its field must look like a
- * vocabulary, with few rare values and some common ones, and it must not look like an identifier.
- */
+/* A customer may come back, so a few dialogs are not enough for a value to be kept. It must not
+ * look like an identifier, and it must be common, or its field must look like a vocabulary: few
+ * rare values, and some common ones. */
 static bool is_vocabulary(const builder *from, const rp_counted_value *value,
                           const rp_field *field) {
     const profile *seen = &from->profiles[value->field];
-    size_t slots = from->schema->slot_count;
-    return (slots ? field->kind < slots : field->closed) && rp_is_shared(&value->dialogs) &&
-           seen->rare_uses * 2 <= seen->uses && seen->commonest * 40 >= seen->uses &&
-           (field->closed || !has_digit_or_at(value->value.text));
+    size_t slots = from->schema->slot_count, uses = value->dialogs.count;
+    size_t dialogs = from->census.fields.items[value->field].dialogs.count;
+    if (!(slots ? field->kind < slots : field->closed) || !rp_is_shared(&value->dialogs) ||
+        (!field->closed && has_digit_or_at(value->value.text)))
+        return false;
+    return (seen->rare_uses * 2 <= seen->uses && seen->commonest * 25 >= dialogs) ||
+           (uses >= 3 * RP_SHARED_DIALOGS && uses * 25 >= dialogs);
 }
 
 static riposte_status add_values(builder *from, riposte_error *error) {
     for (size_t i = 0; i < from->census.values.count; i++) {
         const rp_counted_value *value = &from->census.values.items[i];
         const rp_field *field = text_field(from, value->field);
+        if (value->calls && rp_form_of(value->value.text) == RP_FORM_FLAG) {
+            rp_field *flag = &from->schema->fields.items[from->profiles[value->field].number];
+            if (flag->form == RP_FORM_FLAG) flag->truths[flag->truths[0].key != 0] = value->value;
+        }
         if (!field || !(value->listed || is_vocabulary(from, value, field))) continue;
         const char *text =
             rp_pool_copy(from->schema->pool, value->value.text.text, value->value.text.length);
@@ -166,9 +178,11 @@ static riposte_status add_values(builder *from, riposte_error *error) {
     return RIPOSTE_OK;
 }
 
-/* The latest year of the dates in calls, with the month if nearly all share one. */
+/* The latest year of the dates in calls. If nearly all share a month, the logs may be of one day:
+ * the first of those dates. */
 static void find_calendar(const builder *from) {
     size_t months[13] = {0}, total = 0;
+    int first_days[13] = {0};
     rp_day *calendar = &from->schema->calendar, day;
     for (size_t i = 0; i < from->census.values.count; i++) {
         const rp_counted_value *value = &from->census.values.items[i];
@@ -176,10 +190,13 @@ static void find_calendar(const builder *from) {
         total += value->calls;
         if (day.year > calendar->year) memset(months, 0, sizeof months);
         calendar->year = RP_MAX(calendar->year, day.year);
-        if (day.year == calendar->year) months[day.month] += value->calls;
+        if (day.year < calendar->year) continue;
+        if (!months[day.month] || day.day < first_days[day.month]) first_days[day.month] = day.day;
+        months[day.month] += value->calls;
     }
     for (int month = 1; month <= 12; month++)
-        if (total && months[month] * 10 >= total * 9) calendar->month = month;
+        if (total && months[month] * 10 >= total * 9)
+            *calendar = (rp_day){calendar->year, month, first_days[month]};
 }
 
 riposte_status rp_learn_layout(const rp_task_corpus *corpus, const rp_facts *knowledge,

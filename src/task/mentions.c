@@ -2,12 +2,13 @@
 #include "task/transcript.h"
 
 enum { MOST_MENTIONS = 256, MOST_GUESSES = 96, LONGEST_GUESS = 10, LONGEST_VALUE = 32 };
-enum { FILTER_BITS = 2048 };
+enum { FILTER_BITS = 2048, SHORTEST_PART = 3 };
 
 typedef struct {
     rp_transcript *transcript;
     const rp_schema *schema;
     rp_day today;
+    bool told_today;
     uint64_t filter[FILTER_BITS / 64]; /* the terms that open a value of the results */
     uint32_t focus;
 
@@ -40,7 +41,7 @@ static void find_phrases(marker *at, uint16_t first) {
             const rp_meaning *meaning = &schema->meanings.items[next];
             next = meaning->next;
             /* What "tomorrow" was in the logs says nothing of another day. */
-            if (at->today.day && meaning->kind == schema->form_kinds[RP_FORM_DATE]) continue;
+            if (at->told_today && meaning->kind == schema->form_kinds[RP_FORM_DATE]) continue;
             offer(at, (rp_mention){meaning->value, meaning->kind, first, i + 1,
                                    meaning->alias ? RP_BY_ALIAS : RP_BY_NAME});
         }
@@ -156,6 +157,28 @@ static term_role role_of(const marker *at, size_t i) {
                                                                                : ORDINARY;
 }
 
+/* People shorten names: a guess that is part of just one slot's value in the results is that value.
+ */
+static void complete_guess(const marker *at, rp_mention *guess) {
+    const rp_term *terms = at->step->terms + guess->first;
+    size_t count = (size_t)(guess->end - guess->first);
+    const rp_cell *found = NULL;
+    uint64_t sketch = 0;
+    for (size_t i = 0; i < count; i++) sketch |= rp_term_bit(&terms[i]);
+    for (uint32_t c = at->step->cells.from; c < at->step->cells.to; c++) {
+        const rp_cell *cell = &at->transcript->cells.items[c];
+        if ((cell->sketch & sketch) != sketch || cell->field >= at->schema->slot_count ||
+            !is_findable(at, cell) || (found && found->value.key == cell->value.key) ||
+            !rp_has_terms(cell->value.text, terms, count))
+            continue;
+        if (found) return;
+        found = cell;
+    }
+    if (!found || guess->value.text.length < SHORTEST_PART) return;
+    guess->value = found->value;
+    guess->kind = at->schema->fields.items[found->field].kind;
+}
+
 /* A new value has a rare or capitalised word in it, and hardly any ordinary one. */
 static riposte_status find_guesses(marker *at, riposte_error *error) {
     rp_step *step = at->step;
@@ -173,6 +196,7 @@ static riposte_status find_guesses(marker *at, riposte_error *error) {
             uint32_t start = step->terms[first].start;
             rp_value value = {key, {step->text.text + start, step->terms[i].end - start}};
             at->found[at->count++] = (rp_mention){value, RP_ABSENT, first, i + 1, RP_BY_PLACE};
+            complete_guess(at, &at->found[at->count - 1]);
         }
     }
     return keep_found(at, &step->guesses, &step->guess_count, error);
@@ -228,6 +252,7 @@ riposte_status rp_transcript_mark(rp_transcript *transcript, const rp_schema *sc
     at.transcript = transcript;
     at.schema = schema;
     at.today = today ? *today : schema->calendar;
+    at.told_today = today != NULL;
     at.count = at.focus = 0;
     memset(at.filter, 0, sizeof at.filter);
     for (size_t i = 0; i < transcript->step_count; i++) {

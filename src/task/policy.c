@@ -172,21 +172,44 @@ void rp_policy_consult(const rp_dialog_state *state, rp_opinions *opinions) {
                                           state->cluster_count, opinions->classes);
 }
 
+static uint32_t kinds_output(uint32_t tools, uint32_t goal) {
+    return tools + 1 + RP_MOVE_KINDS * goal;
+}
+
+/* The chances of calling each tool, of asking and of speaking, over all goals. */
+static void weigh_kinds(uint32_t tools, const float *scores, float sharpness, float *kinds) {
+    float goals[RP_MOST_TOOLS + 1];
+    for (uint32_t goal = 0; goal <= tools; goal++) goals[goal] = sharpness * scores[goal];
+    rp_softmax(goals, tools + 1);
+    kinds[tools] = kinds[tools + 1] = 0;
+    for (uint32_t goal = 0; goal <= tools; goal++) {
+        float given[RP_MOVE_KINDS];
+        for (size_t i = 0; i < RP_MOVE_KINDS; i++)
+            given[i] = sharpness * scores[kinds_output(tools, goal) + i];
+        rp_softmax(given, RP_MOVE_KINDS);
+        if (goal < tools) kinds[goal] = goals[goal] * given[RP_CALLING];
+        kinds[tools] += goals[goal] * given[RP_ASKING];
+        kinds[tools + 1] += goals[goal] * given[RP_SPEAKING];
+    }
+}
+
 void rp_policy_join(const rp_task_model *model, const rp_task_calibration *calibration,
                     const rp_opinions *opinions, rp_forecast *forecast) {
     uint32_t tools = (uint32_t)model->schema.tools.count, moves = rp_move_count(model);
     uint32_t speech = rp_act_move(model, model->acts.question_count);
+    const float *act_scores = opinions->scores + kinds_output(tools, tools + 1);
     float kinds[RP_MOST_TOOLS + 2], speaking = 0, weight = calibration->ngram_weight;
     for (uint32_t move = tools; move < moves; move++) {
-        forecast->moves[move] = calibration->act_sharpness * opinions->scores[move + 2];
+        forecast->moves[move] = calibration->act_sharpness * act_scores[move - tools];
         if (move < speech) continue;
         float chance = opinions->classes[rp_move_class(model, move)];
         forecast->moves[move] += weight * logf(chance);
         speaking += chance;
     }
+    weigh_kinds(tools, opinions->scores, calibration->move_sharpness, kinds);
     for (uint32_t i = 0; i < tools + 2; i++)
-        kinds[i] = calibration->move_sharpness * opinions->scores[i] +
-                   weight * logf(i <= tools ? opinions->classes[i] : speaking);
+        kinds[i] =
+            logf(kinds[i] + 1e-30F) + weight * logf(i <= tools ? opinions->classes[i] : speaking);
     rp_softmax(kinds, tools + 2);
     rp_softmax(forecast->moves + tools, speech - tools);
     rp_softmax(forecast->moves + speech, moves - speech);
@@ -198,12 +221,18 @@ void rp_policy_join(const rp_task_model *model, const rp_task_calibration *calib
 riposte_status rp_teach_policy(const rp_dialog_state *state, uint32_t move,
                                rp_classifier_lessons *lessons, riposte_error *error) {
     const rp_task_model *model = state->model;
-    uint32_t tools = (uint32_t)model->schema.tools.count;
-    uint32_t speech = rp_act_move(model, model->acts.question_count);
-    rp_target targets[RP_MOST_TARGETS] = {
-        {move < tools ? move : tools + (move >= speech), 0, tools + 2}};
-    if (move >= speech) targets[1] = (rp_target){move + 2, speech + 2, rp_policy_outputs(model)};
-    else if (move >= tools) targets[1] = (rp_target){move + 2, tools + 2, speech + 2};
+    uint32_t tools = (uint32_t)model->schema.tools.count, acts = kinds_output(tools, tools + 1);
+    uint32_t speech = acts + (uint32_t)model->acts.question_count, act = acts + move - tools;
+    const rp_step *call = rp_next_call(state->transcript, state->at);
+    uint32_t goal = move < tools ? move
+                    : call       ? call->tool
+                                 : tools,
+             kinds = kinds_output(tools, goal);
+    uint32_t kind = move < tools ? RP_CALLING : act < speech ? RP_ASKING : RP_SPEAKING;
+    rp_target targets[RP_MOST_TARGETS] = {{goal, 0, tools + 1},
+                                          {kinds + kind, kinds, kinds + RP_MOVE_KINDS}};
+    if (kind == RP_SPEAKING) targets[2] = (rp_target){act, speech, rp_policy_outputs(model)};
+    if (kind == RP_ASKING) targets[2] = (rp_target){act, acts, speech};
     features found;
     find_features(state, &found);
     return rp_classifier_teach(lessons, found.items, found.count, targets, error);

@@ -1,16 +1,19 @@
 /*
- * The agent's next move. The n-gram model over clusters is joined with a network over the user's
- * words and the state. Both first weigh calling each tool, asking for a missing slot and saying
- * something else; the network alone then picks the question.
+ * The agent's next move. A classifier over the user's words and the state tells which tool the
+ * dialog is heading for; then, for each tool, whether to call it now, ask for a missing slot or say
+ * something else; then which question or act. The n-gram model over clusters is joined with it.
  */
 #ifndef RP_TASK_POLICY_H
 #define RP_TASK_POLICY_H
 
 #include "task/state.h"
 
-/* The network's outputs: the tools, asking, speaking, then the acts. */
+enum { RP_CALLING, RP_ASKING, RP_SPEAKING, RP_MOVE_KINDS };
+
+/* The classifier's outputs: a goal for each tool and one for none, the kinds of move for each goal,
+ * then the acts. */
 static inline uint32_t rp_policy_outputs(const rp_task_model *model) {
-    return rp_move_count(model) + 2;
+    return (uint32_t)((model->schema.tools.count + 1) * (1 + RP_MOVE_KINDS) + model->acts.count);
 }
 
 /* What the two models say, before they are joined. */

@@ -43,17 +43,40 @@ static void share_out_asking(drafting *at) {
     else if (!ask_for(at, wanted, chance)) ask_for(at, NULL, chance / 2);
 }
 
+/* How many of the slots that the user has just changed an act tells. */
+static size_t count_changes_told(const rp_dialog_state *state, const rp_act *act) {
+    size_t count = 0;
+    for (size_t i = 0; i < act->templates->gap_count; i++) {
+        uint32_t field = act->templates->gaps[i].field;
+        count += field < state->model->schema.slot_count && state->beliefs[field].changed;
+    }
+    return count;
+}
+
+/* Gives a chance to the likeliest act that puts a call, with all that changed, to the user. */
 static void confirm_first(drafting *at, uint32_t tool, float chance) {
     const rp_task_model *model = at->state->model;
-    const float *forecast = at->out->forecast.moves;
     uint32_t best = RP_ABSENT;
+    double most = -1;
     for (size_t i = model->acts.question_count; i < model->acts.count; i++) {
-        uint32_t move = rp_act_move(model, i);
-        if (model->acts.items[i].leads_to == tool && model->acts.items[i].template_count &&
-            (best == RP_ABSENT || forecast[move] > forecast[best]))
-            best = move;
+        const rp_act *act = &model->acts.items[i];
+        if (act->leads_to != tool || !act->template_count) continue;
+        double score = (double)count_changes_told(at->state, act) +
+                       at->out->forecast.moves[rp_act_move(model, i)];
+        if (score > most) most = score, best = rp_act_move(model, i);
     }
     if (best != RP_ABSENT) at->chances[best] += chance;
+}
+
+/* The tool that an act with no wording would have put to the user, or RP_ABSENT. After a correction
+ * that is what even the rare acts do. */
+static uint32_t tool_to_confirm(const rp_dialog_state *state, const rp_act *act) {
+    const rp_schema *schema = &state->model->schema;
+    const rp_act *last = rp_move_act(state->model, state->moves[0]);
+    uint32_t tool = act->leads_to;
+    for (size_t slot = 0; tool == RP_ABSENT && last && slot < schema->slot_count; slot++)
+        if (state->beliefs[slot].changed) tool = last->leads_to;
+    return tool != RP_ABSENT && schema->tools.items[tool].confirmed ? tool : RP_ABSENT;
 }
 
 /* The same call again, with nothing said since, would go round for ever. */
@@ -76,8 +99,7 @@ static riposte_status draft_call(drafting *at, uint32_t number, riposte_error *e
     RP_NEW(at->pool, values, tool->argument_count);
     for (size_t i = 0; i < tool->argument_count; i++) {
         const rp_argument *argument = &tool->arguments[i];
-        values[i] =
-            rp_fill(state, (rp_site){number, argument->slot, state->focus, !argument->required});
+        values[i] = rp_fill(state, rp_argument_site(state, number, i));
         lacking |= wanted[argument->slot] = argument->required && !values[i].value.key;
     }
     if (lacking) ask_for(at, wanted, chance);
@@ -108,7 +130,9 @@ static riposte_status apply_rules(drafting *at, const char *const *tools, size_t
         const rp_act *act = &model->acts.items[i];
         if (held_up && (act->needs_all || act->leads_to != RP_ABSENT))
             at->extra_question += forecast[move];
-        else at->chances[move] = forecast[move];
+        else if (act->template_count) at->chances[move] += forecast[move];
+        else if (forecast[move] > NEGLIGIBLE && tool_to_confirm(at->state, act) != RP_ABSENT)
+            confirm_first(at, tool_to_confirm(at->state, act), forecast[move]);
     }
     share_out_asking(at);
     for (uint32_t i = 0; i < model->schema.tools.count; i++)
@@ -137,12 +161,28 @@ static float likeness(const rp_quantizer *user, rp_bag a, rp_bag b) {
     return shared / total;
 }
 
+/* The flags that a call of the tool would have, as facts. */
+static size_t find_flags(const rp_dialog_state *state, uint32_t number, uint64_t *facts) {
+    const rp_schema *schema = &state->model->schema;
+    const rp_tool *tool = &schema->tools.items[number];
+    size_t count = 0;
+    for (size_t i = 0; i < tool->argument_count && count < RP_MOST_GAPS; i++) {
+        uint32_t slot = tool->arguments[i].slot;
+        if (schema->fields.items[slot].form == RP_FORM_FLAG)
+            facts[count++] =
+                rp_join(rp_fill(state, rp_argument_site(state, number, i)).value.key, slot);
+    }
+    return count;
+}
+
 /* Of the wordings that the record allows: a typical one, said after words like the user's. */
 static const rp_template *pick_template(const rp_dialog_state *state, const rp_act *act,
                                         uint32_t record) {
     uint64_t facts[RP_MOST_GAPS];
-    rp_bag true_now = {facts,
-                       rp_record_facts(&state->model->schema, state->transcript, record, facts)};
+    rp_bag true_now = {
+        facts, act->leads_to != RP_ABSENT
+                   ? find_flags(state, act->leads_to, facts)
+                   : rp_record_facts(&state->model->schema, state->transcript, record, facts)};
     const rp_template *best = NULL;
     double most = -INFINITY;
     for (const rp_template *one = act->templates; one < act->templates + act->template_count;
@@ -150,7 +190,7 @@ static const rp_template *pick_template(const rp_dialog_state *state, const rp_a
         size_t met = 0;
         while (met < one->conditions.count && holds(true_now, one->conditions.words[met])) met++;
         if (met < one->conditions.count) continue;
-        double score = one->typicality;
+        double score = one->typicality + (act->leads_to != RP_ABSENT ? (double)met : 0);
         if (one->cue.count)
             score += likeness(&state->model->acts.user, one->cue, rp_step_bag(state->heard));
         if (score > most) most = score, best = one;

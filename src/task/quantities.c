@@ -217,11 +217,16 @@ static void add_days_from_word(reading_list *list, const rp_term_row *wording, s
         add_said_day(list, wording, (rp_day){0, (int)word.number, (int)RP_MIN(day.whole, 99L)},
                      day.end);
     if (!today.day || (word.role != RP_WEEKDAY && word.role != RP_DAYS_AHEAD)) return;
+    bool weekday = word.role == RP_WEEKDAY;
     int number = (int)word.number;
-    today.day +=
-        word.role == RP_WEEKDAY ? (number + 6 - calendar_day(today).tm_wday) % 7 + 1 : number;
-    struct tm then = calendar_day(today);
-    add_day(list, (rp_day){then.tm_year + 1900, then.tm_mon + 1, then.tm_mday}, at + 1, 0);
+    today.day += weekday ? (number + 6 - calendar_day(today).tm_wday) % 7 + 1 : number;
+    /* The words around it may put it a week later, or the day after. */
+    for (int later = 0; later <= (weekday || number == 1); later++) {
+        struct tm then = calendar_day(today);
+        add_day(list, (rp_day){then.tm_year + 1900, then.tm_mon + 1, then.tm_mday}, at + 1,
+                (weekday ? RP_BY_WEEKDAY : RP_BY_DAYS_AHEAD) + later);
+        today.day += weekday ? 7 : 1;
+    }
 }
 
 /* 0 or 12 where the half of the day is named, else -1. */

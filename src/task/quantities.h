@@ -46,6 +46,9 @@ typedef struct {
 
 enum { RP_MOST_READINGS = 12 };
 
+/* The variants of dates that are counted from today. One more is the later of two readings. */
+enum { RP_BY_DAYS_AHEAD = 4, RP_BY_WEEKDAY = 8 };
+
 /* The readings that start at a term, in the forms whose bits are set. */
 size_t rp_read_quantities(const rp_term_row *wording, size_t at, unsigned forms,
                           rp_reading readings[RP_MOST_READINGS]);

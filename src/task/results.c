@@ -13,6 +13,7 @@ riposte_status rp_add_cell(rp_transcript *transcript, rp_span name, rp_span valu
         if (term.shape == RP_TERM_MARK) continue;
         cell.value.key = rp_join(cell.value.key, term.hash);
         if (!cell.opening) cell.opening = cell.value.key;
+        cell.sketch |= rp_term_bit(&term);
     }
     cell.name_key = rp_value_of(name).key;
     if (cell.value.key) RP_PUSH(transcript->pool, transcript->cells, cell);

@@ -83,19 +83,24 @@ static json_t *pack_tool(const rp_tool *tool) {
     return json_pack("[sbbo]", tool->name, tool->textual, tool->confirmed, arguments);
 }
 
+static json_t *pack_value(rp_value value) {
+    return value.key ? json_stringn(value.text.text, value.text.length) : json_string("");
+}
+
 static json_t *pack_layout(const rp_schema *schema) {
     json_t *fields = json_array(), *tools = json_array();
     for (size_t i = 0; i < schema->fields.count; i++) {
         const rp_field *field = &schema->fields.items[i];
-        rp_span usual = field->usual.key ? field->usual.text : rp_whole("");
-        rp_json_push(&fields, json_pack("[siiiibbs%]", field->name, field->form, field->kind,
+        rp_json_push(&fields, json_pack("[siiiibbooo]", field->name, field->form, field->kind,
                                         field->spelling, field->order, field->listed, field->closed,
-                                        usual.text, usual.length));
+                                        pack_value(field->usual), pack_value(field->truths[0]),
+                                        pack_value(field->truths[1])));
     }
     for (size_t i = 0; i < schema->tools.count; i++)
         rp_json_push(&tools, pack_tool(&schema->tools.items[i]));
-    return json_pack("{si so so s[ii]}", "slots", (int)schema->slot_count, "fields", fields,
-                     "tools", tools, "calendar", schema->calendar.year, schema->calendar.month);
+    return json_pack("{si so so s[iii]}", "slots", (int)schema->slot_count, "fields", fields,
+                     "tools", tools, "calendar", schema->calendar.year, schema->calendar.month,
+                     schema->calendar.day);
 }
 
 riposte_status rp_schema_save(const rp_schema *schema, const rp_section *out,
@@ -122,15 +127,16 @@ riposte_status rp_schema_save(const rp_schema *schema, const rp_section *out,
 
 static riposte_status load_field(const rp_section *in, json_t *packed, rp_schema *schema,
                                  riposte_error *error) {
-    const char *name, *usual;
+    const char *name, *usual, *truths[2];
     int form, kind, spelling, order, listed, closed;
-    if (json_unpack(packed, "[siiiibbs]", &name, &form, &kind, &spelling, &order, &listed, &closed,
-                    &usual) ||
+    if (json_unpack(packed, "[siiiibbsss]", &name, &form, &kind, &spelling, &order, &listed,
+                    &closed, &usual, &truths[0], &truths[1]) ||
         (unsigned)form >= RP_FORM_COUNT || (size_t)kind > schema->fields.count ||
         (unsigned)spelling > RP_AS_TITLE || order < -100 || order > 100)
         return RP_DAMAGED(in, "layout");
     rp_field field = {name,  form,   kind,   spelling,
                       order, listed, closed, rp_value_of(rp_whole(usual))};
+    for (size_t i = 0; i < 2; i++) field.truths[i] = rp_value_of(rp_whole(truths[i]));
     return rp_schema_add_field(schema, field, error);
 }
 
@@ -159,11 +165,11 @@ static riposte_status load_layout(const rp_section *in, rp_schema *schema, ripos
     int slots;
     rp_day *calendar = &schema->calendar;
     RP_TRY(rp_section_get_json(in, "layout", &layout, error));
-    if (json_unpack(layout, "{si so so s[ii]}", "slots", &slots, "fields", &fields, "tools", &tools,
-                    "calendar", &calendar->year, &calendar->month) ||
+    if (json_unpack(layout, "{si so so s[iii]}", "slots", &slots, "fields", &fields, "tools",
+                    &tools, "calendar", &calendar->year, &calendar->month, &calendar->day) ||
         (size_t)slots > RP_MIN(json_array_size(fields), (size_t)RP_MOST_SLOTS) ||
         json_array_size(tools) > RP_MOST_TOOLS || (unsigned)calendar->year > 9999 ||
-        (unsigned)calendar->month > 12)
+        (unsigned)calendar->month > 12 || (unsigned)calendar->day > 31)
         return RP_DAMAGED(in, "layout");
     schema->slot_count = (size_t)slots;
     for (size_t i = 0; i < json_array_size(fields); i++)

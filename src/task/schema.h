@@ -13,24 +13,31 @@ enum {
         3, /* a word or value in fewer conversations may be private, and is not kept */
     RP_MOST_SLOTS = 256,
     RP_MOST_FIELDS = 4096,
-    RP_MOST_TOOLS = 256
+    RP_MOST_TOOLS = 128
 };
 
 /* The field that holds the subject of facts, and the one that holds a result with no structure. */
 #define RP_ENTITY_FIELD "entity"
 #define RP_RESULT_FIELD "result"
 
-typedef enum { RP_AS_TYPED, RP_IN_LOWER_CASE, RP_IN_UPPER_CASE, RP_AS_TITLE } rp_spelling;
+typedef enum {
+    RP_AS_TYPED,
+    RP_IN_LOWER_CASE,
+    RP_IN_UPPER_CASE,
+    RP_AS_PLAIN_TITLE, /* no capital inside a word */
+    RP_AS_TITLE
+} rp_spelling;
 
 typedef struct {
     const char *name;
     rp_form form;
     uint32_t kind;        /* the first field that draws on the same values */
     rp_spelling spelling; /* of a value never seen before */
-    int order;      /* above 0 if results are offered from its highest value down; below, up */
-    bool listed;    /* the knowledge base has all its values */
-    bool closed;    /* it has only a few values */
-    rp_value usual; /* what the agent takes where the user says nothing */
+    int order;          /* above 0 if results are offered from its highest value down; below, up */
+    bool listed;        /* the knowledge base has all its values */
+    bool closed;        /* it has only a few values */
+    rp_value usual;     /* what the agent takes where the user says nothing */
+    rp_value truths[2]; /* of a flag, those that calls hold: people say them in many words */
 } rp_field;
 
 typedef struct {
@@ -71,7 +78,7 @@ typedef struct {
     rp_numbering plain_words;
     rp_numbering name_words; /* found inside many values */
     rp_numerals numerals;
-    rp_day calendar; /* the month, or only the year, that the logs' dates fall in */
+    rp_day calendar; /* the day of the logs, as far as they share one */
 } rp_schema;
 
 static inline rp_schema rp_schema_empty(rp_pool *pool) {

@@ -32,6 +32,7 @@ size_t rp_missing_arguments(const rp_dialog_state *state, const rp_tool *tool) {
         missing +=
             argument->required && !rp_settled(&state->beliefs[argument->slot]) &&
             !state->model->schema.fields.items[argument->slot].usual.key &&
+            state->model->schema.fields.items[argument->slot].form != RP_FORM_FLAG &&
             !(state->call && rp_record_cell(state->transcript, state->focus, argument->slot));
     return missing;
 }

@@ -16,6 +16,8 @@ typedef struct {
     const rp_schema *schema;
     const rp_acts *acts;
     uint32_t act;
+    rp_tallies *all_words; /* of every act */
+    size_t turn_count;
     rp_tallies words, keys;
     RP_ARRAY(wording) wordings;
 } act_turns;
@@ -37,42 +39,69 @@ static void keep_common_facts(wording *known, const uint64_t *facts, size_t coun
     known->fact_count = kept;
 }
 
+/* A turn that leads to a call may put its flags in words; any other, the facts of the record. */
+static size_t find_facts(const act_turns *turns, const rp_utterance *said, uint64_t *facts) {
+    const rp_act *act = &turns->acts->items[turns->act];
+    if (act->ask_count) return 0;
+    if (act->leads_to == RP_ABSENT)
+        return rp_record_facts(turns->schema, said->dialog, said->focus, facts);
+    const rp_step *call = rp_next_call(said->dialog, (size_t)(said->step - said->dialog->steps));
+    size_t count = 0;
+    for (uint32_t slot = 0; call && slot < turns->schema->slot_count && count < RP_MOST_GAPS;
+         slot++) {
+        const rp_cell *cell = rp_call_cell(said->dialog, call, slot);
+        if (cell && turns->schema->fields.items[slot].form == RP_FORM_FLAG)
+            facts[count++] = rp_join(cell->value.key, slot);
+    }
+    return count;
+}
+
 static riposte_status add_turn(act_turns *turns, const rp_utterance *said, riposte_error *error) {
     uint32_t number;
-    for (size_t i = 0; i < said->step->term_count; i++)
-        if (!in_gap(said, i))
-            RP_TRY(rp_tallies_add(turns->pool, &turns->words, said->step->terms[i].hash,
-                                  said->dialog, &number, error));
+    for (size_t i = 0; i < said->step->term_count; i++) {
+        uint64_t word = said->step->terms[i].hash;
+        if (in_gap(said, i)) continue;
+        RP_TRY(rp_tallies_add(turns->pool, &turns->words, word, said->dialog, &number, error));
+        RP_TRY(rp_tallies_add(turns->pool, turns->all_words, word, said->dialog, &number, error));
+    }
     wording seen = {said};
-    seen.fact_count = rp_record_facts(turns->schema, said->dialog, said->focus, seen.facts);
+    seen.fact_count = find_facts(turns, said, seen.facts);
     RP_TRY(rp_tallies_add(turns->pool, &turns->keys, said->wording, said->dialog, &number, error));
     if (number == turns->wordings.count) RP_PUSH(turns->pool, turns->wordings, seen);
     else keep_common_facts(&turns->wordings.items[number], seen.facts, seen.fact_count);
     return RIPOSTE_OK;
 }
 
-/* Every word must be one that several dialogs use for this act. Figures and names, which are more
- * likely to be somebody's, must also be common in it. */
+static size_t uses_of(const rp_tallies *words, uint64_t word) {
+    return words->tallies.items[rp_numbering_find(&words->keys, word)].count;
+}
+
+/* A word is safe if the agent says it all the time, or in several dialogs for this act. Figures and
+ * names, which are more likely to be somebody's, must also be common in the act. */
+static bool is_safe_word(const act_turns *turns, const rp_step *step, size_t i) {
+    const rp_term *term = &step->terms[i];
+    bool opens = !i || strchr(".?!:", step->text.text[term[-1].start]);
+    bool name_like = term->shape == RP_TERM_CAPITAL ? !opens && term->end - term->start > 1
+                                                    : term->shape != RP_TERM_LOWER;
+    size_t uses = uses_of(&turns->words, term->hash),
+           all_uses = uses_of(turns->all_words, term->hash);
+    if (step->symbols[step->places[i]] == term->shape) return false;
+    if (!name_like && all_uses >= 10 && all_uses * 200 >= turns->turn_count) return true;
+    return uses >= RP_SHARED_DIALOGS &&
+           (!name_like || turns->acts->scripted || uses * 5 >= turns->acts->items[turns->act].uses);
+}
+
 static bool is_safe(const act_turns *turns, size_t number) {
     const rp_utterance *said = turns->wordings.items[number].said;
     const rp_step *step = said->step;
-    const rp_act *act = &turns->acts->items[turns->act];
     bool shared = rp_is_shared(&turns->keys.tallies.items[number]);
+    bool question = turns->acts->items[turns->act].ask_count > 0;
     if (step->term_count == RP_MOST_TERMS || said->gap_count == RP_MOST_GAPS) return false;
-    if (said->stray_quantity || (said->stray_name && !shared && !act->ask_count)) return false;
-    for (size_t i = 0; i < step->term_count; i++) {
-        const rp_term *term = &step->terms[i];
-        if (in_gap(said, i) || term->shape == RP_TERM_MARK) continue;
-        const rp_dialog_tally *uses =
-            &turns->words.tallies.items[rp_numbering_find(&turns->words.keys, term->hash)];
-        bool opens = !i || strchr(".?!:", step->text.text[term[-1].start]);
-        bool name_like = term->shape == RP_TERM_CAPITAL ? !opens && term->end - term->start > 1
-                                                        : term->shape != RP_TERM_LOWER;
-        bool mentioned = step->symbols[step->places[i]] != term->shape;
-        if (!rp_is_shared(uses) || !(term->plain || mentioned) ||
-            (name_like && !turns->acts->scripted && uses->count * 5 < act->uses))
+    if (said->stray_quantity || (said->stray_name && !shared && !question)) return false;
+    for (size_t i = 0; i < step->term_count; i++)
+        if (!in_gap(said, i) && step->terms[i].shape != RP_TERM_MARK &&
+            !is_safe_word(turns, step, i))
             return false;
-    }
     return true;
 }
 
@@ -120,7 +149,7 @@ static riposte_status pick_templates(rp_pool *pool, act_turns *turns, riposte_er
     float cosines[RP_MOST_CLUSTERS];
     for (uint32_t i = 0; i < turns->wordings.count; i++) {
         wording *known = &turns->wordings.items[i];
-        if (act->ask_count || act->leads_to != RP_ABSENT) known->fact_count = 0;
+
         if (!is_safe(turns, i)) continue;
         rp_quantizer_compare(&turns->acts->agent, rp_step_bag(known->said->step), cosines);
         float repeats = 0.03F * logf((float)turns->keys.tallies.items[i].count);
@@ -193,9 +222,10 @@ riposte_status rp_learn_templates(rp_pool *pool, const rp_schema *schema,
                                   riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     act_turns *turns;
+    rp_tallies all_words = {0};
     RP_NEW(&scratch, turns, acts->count);
     for (uint32_t act = 0; act < acts->count; act++)
-        turns[act] = (act_turns){&scratch, schema, acts, act};
+        turns[act] = (act_turns){&scratch, schema, acts, act, &all_words, utterances->taught};
     for (const rp_utterance *said = utterances->items;
          said < utterances->items + utterances->taught; said++)
         RP_TRY(add_turn(&turns[said->act], said, error));

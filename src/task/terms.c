@@ -129,6 +129,17 @@ rp_value rp_value_of(rp_span text) {
     return value;
 }
 
+bool rp_has_terms(rp_span text, const rp_term *terms, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        bool found = terms[i].shape == RP_TERM_MARK;
+        rp_term term;
+        for (size_t at = 0; !found && rp_next_term(text, &at, &term);)
+            found = term.hash == terms[i].hash;
+        if (!found) return false;
+    }
+    return true;
+}
+
 size_t rp_word_distance(const uint64_t *a, size_t a_count, const uint64_t *b, size_t b_count,
                         size_t *row) {
     for (size_t j = 0; j <= b_count; j++) row[j] = j;

@@ -27,6 +27,13 @@ typedef struct {
 /* Reads the term at or after `*at` and steps past it. False at the end of the text. */
 bool rp_next_term(rp_span text, size_t *at, rp_term *term);
 
+static inline uint64_t rp_term_bit(const rp_term *term) {
+    return term->shape == RP_TERM_MARK ? 0 : (uint64_t)1 << (term->hash >> 32) % 64;
+}
+
+/* Whether a text has each of the terms, marks aside. */
+bool rp_has_terms(rp_span text, const rp_term *terms, size_t count);
+
 /* Two spellings of a value have one key. A key of 0 is no value. */
 typedef struct {
     uint64_t key;

@@ -7,7 +7,7 @@ enum { WINDOW = 5, MOST_PICKS = 4, MOST_SENTENCE_WORDS = 48, SAME_KIND = 100, ED
 typedef enum {
     BIAS,
     WAY,
-    VARIANT_NEAR,
+
     LEFT,
     RIGHT,
     AROUND,
@@ -22,6 +22,7 @@ typedef enum {
     VALUE,
     SHAPE,
     INSIDE,
+    COMPLETED,
     REPLY_WORD,
     SENTENCE_WORD,
     MOVE
@@ -73,11 +74,12 @@ static void add_surroundings(const options *to, const rp_step *step, const rp_me
         if (i && a != EDGE) add_both(to, NEAR_LEFT, a);
         if (i && b != EDGE) add_both(to, NEAR_RIGHT, b);
         if (!mention->variant || i > 3) continue;
-        /* The low bits of a time's variant are its half of the day, and the rest its minutes. */
+        /* A variant is two guesses, such as a time's half of the day and its minutes. What words
+         * tell of them holds for any speaker and any slot of the kind. */
         for (uint64_t mask = 3; mask <= 12; mask <<= 2) {
-            uint64_t guess = (mention->variant & mask) + (mask << 8);
-            add_own(to, VARIANT_NEAR, rp_join(guess, a));
-            add_own(to, VARIANT_NEAR, rp_join(guess + 16, b));
+            uint64_t guess = rp_join(to->kind, (mention->variant & mask) + (mask << 8));
+            rp_decision_add(to->choice, rp_join(guess, a));
+            rp_decision_add(to->choice, rp_join(guess + 1, b));
         }
     }
 }
@@ -161,11 +163,13 @@ static void add_mention(options *to, const rp_step *step, const rp_mention *ment
     rp_origin origin = step == to->user ? RP_FROM_USER : RP_FROM_AGENT;
     float prior = guess ? guess_prior(step, mention) : 0;
     /* An extra slot has no features of its own to speak for it. */
-    if (to->slot >= state->model->schema.slot_count) prior += origin == RP_FROM_USER ? 3 : -10;
+    if (to->slot >= state->model->schema.slot_count) prior += 3;
     if (!open_option(to, prior, (rp_held_value){mention->value, 0, origin, step, mention}, origin))
         return;
     add_both(to, WAY, guess ? RP_BY_PLACE : mention->way + ((uint64_t)mention->variant << 8));
     add_surroundings(to, step, mention);
+    if (mention->way == RP_BY_PLACE && mention->kind != RP_ABSENT)
+        add_both(to, COMPLETED, mention->kind == to->kind);
     if (guess) add_shape(to, step, mention);
     else add_rivals(to, step, mention);
     if (mention->variant)
@@ -201,8 +205,7 @@ static void add_offer(options *to) {
     if (record == RP_ABSENT && state->unanswered) record = state->unanswered->record;
     const rp_cell *cell = rp_record_cell(state->transcript, record, to->slot);
     const rp_held_value *held = rp_settled(&state->beliefs[to->slot]);
-    if (!cell || to->slot >= state->model->schema.slot_count ||
-        (held && held->value.key == cell->value.key) ||
+    if (!cell || (held && held->value.key == cell->value.key) ||
         !open_option(to, -2, (rp_held_value){cell->value, 0, RP_FROM_RECORD, to->user},
                      RP_FROM_RECORD))
         return;
@@ -210,7 +213,7 @@ static void add_offer(options *to) {
     add_sentence(to, REPLY_WORD, 0, to->user, add_both);
 }
 
-void rp_slot_options(const rp_dialog_state *state, uint32_t slot, bool unknown,
+void rp_slot_options(const rp_dialog_state *state, uint32_t slot, rp_tracking_stage stage,
                      rp_held_value values[RP_MOST_OPTIONS]) {
     const rp_schema *schema = &state->model->schema;
     uint32_t field =
@@ -223,14 +226,17 @@ void rp_slot_options(const rp_dialog_state *state, uint32_t slot, bool unknown,
                   &state->transcript->steps[state->at]};
     rp_decision_start(to.choice);
     rp_decision_open(to.choice, 0);
+    if (stage == RP_OFFERED_VALUES) {
+        if (slot >= schema->slot_count) return;
+        if (state->unanswered) add_mentions(&to, state->unanswered, false);
+        return add_offer(&to);
+    }
     bool mentioned = false;
     for (size_t i = 0; i < to.user->mention_count; i++)
         mentioned |= to.user->mentions[i].kind == to.kind;
     if (mentioned && (state->model->acts.scripted))
         add_sentence(&to, SENTENCE_WORD, 0, to.user, add_shared);
-    add_mentions(&to, to.user, unknown);
-    if (state->unanswered) add_mentions(&to, state->unanswered, false);
-    add_offer(&to);
+    add_mentions(&to, to.user, stage == RP_SAID_AS_IF_NEW);
 }
 
 /* Keeps the likeliest of `limit` values, adding up the chances of equal ones where `merge` is set.
@@ -252,7 +258,8 @@ void rp_belief_update(rp_belief *belief, float kept, const rp_held_value *values
     for (size_t i = 0; i < RP_RIVAL_VALUES; i++) belief->values[i].chance *= kept;
     for (size_t i = 0; i < count; i++) insert(belief->values, RP_RIVAL_VALUES, values[i], true);
     if (kept < 0.5F) belief->spent = false;
-    belief->changed |= rp_settled(belief) && belief->values[0].value.key != before;
+    belief->changed = rp_settled(belief) && belief->values[0].value.key != before &&
+                      belief->values[0].origin == RP_FROM_USER;
 }
 
 typedef struct {
@@ -276,11 +283,12 @@ static float unclaimed(const slot_choice *choices, size_t count, size_t slot,
     return free;
 }
 
-static void choose_for_slot(const rp_dialog_state *state, uint32_t slot, slot_choice *chosen) {
+static void choose_for_slot(const rp_dialog_state *state, uint32_t slot, rp_tracking_stage stage,
+                            slot_choice *chosen) {
     rp_held_value values[RP_MOST_OPTIONS];
     rp_decision *choice = state->choice;
     *chosen = (slot_choice){1};
-    rp_slot_options(state, slot, false, values);
+    rp_slot_options(state, slot, stage, values);
     if (choice->option_count == 1) return;
     rp_choose(&state->model->tracker, choice);
     chosen->kept = choice->chances[0];
@@ -307,11 +315,13 @@ static void take_whole_answer(const rp_dialog_state *state, const rp_step *step,
         (slot_choice){0, {{value, 1, RP_FROM_USER, step}}};
 }
 
-void rp_track(rp_dialog_state *state) {
+static void track_stage(rp_dialog_state *state, rp_tracking_stage stage) {
     slot_choice choices[RP_MOST_SLOTS + RP_MOST_EXTRAS];
     size_t count = rp_belief_count(state);
-    for (uint32_t slot = 0; slot < count; slot++) choose_for_slot(state, slot, &choices[slot]);
-    take_whole_answer(state, &state->transcript->steps[state->at], choices);
+    for (uint32_t slot = 0; slot < count; slot++)
+        choose_for_slot(state, slot, stage, &choices[slot]);
+    if (stage == RP_SAID_VALUES)
+        take_whole_answer(state, &state->transcript->steps[state->at], choices);
     for (size_t slot = 0; slot < count; slot++) {
         slot_choice chosen = choices[slot];
         if (!(chosen.picks[0].chance > 0)) continue;
@@ -323,4 +333,9 @@ void rp_track(rp_dialog_state *state) {
         state->beliefs[slot].dubious =
             chosen.mentioned && chosen.kept > total / 2 && likeliest_free > 0.5F;
     }
+}
+
+void rp_track(rp_dialog_state *state) {
+    if (state->unanswered || state->focus != RP_ABSENT) track_stage(state, RP_OFFERED_VALUES);
+    track_stage(state, RP_SAID_VALUES);
 }

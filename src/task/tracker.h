@@ -1,8 +1,8 @@
 /*
- * State tracking. At each user's turn, each slot keeps its value or takes one that the user says,
- * that the agent has just said, or that is in the record on offer. The paper's two classifiers are
- * the two halves of that one choice: the score of keeping tells a dubious mention from a settled
- * one, and the scores of the mentions tell which of several is meant.
+ * State tracking. At each user's turn a slot first may take a value that the agent has just said or
+ * offered, and then one that the user says. The paper's two classifiers are the two halves of that
+ * second choice: the score of keeping the old value tells a dubious mention from a settled one, and
+ * the scores of the mentions tell which of several is meant.
  */
 #ifndef RP_TASK_TRACKER_H
 #define RP_TASK_TRACKER_H
@@ -18,9 +18,15 @@ static inline bool rp_takes_guesses(const rp_schema *schema, uint32_t slot) {
            !schema->fields.items[slot].listed;
 }
 
+typedef enum {
+    RP_OFFERED_VALUES,
+    RP_SAID_VALUES,
+    RP_SAID_AS_IF_NEW /* for teaching: the same, with known values treated as never seen */
+} rp_tracking_stage;
+
 /* Fills the state's choice for a slot at that step, and a value for each option but the first,
- * which is to keep. With `unknown`, the user's known values are treated as never seen. */
-void rp_slot_options(const rp_dialog_state *state, uint32_t slot, bool unknown,
+ * which is to keep. */
+void rp_slot_options(const rp_dialog_state *state, uint32_t slot, rp_tracking_stage stage,
                      rp_held_value values[RP_MOST_OPTIONS]);
 
 /* Keeps what was believed with the chance `kept`, and adds the values with their chances. */

@@ -7,7 +7,7 @@
 #include "task/calibrate.h"
 #include "task/tracker.h"
 
-enum { HIDDEN_UNITS = 64 };
+enum { HIDDEN_UNITS = 64, FOLDS = 4 };
 
 /* How often something held, of the times that it could. */
 typedef struct {
@@ -23,29 +23,40 @@ typedef struct {
     rate confirmations[RP_MOST_TOOLS], completions[RP_MOST_ACTS];
 } teaching;
 
-static riposte_status fit_tracker(rp_pool *pool, const rp_lessons *from, rp_task_model *model,
+/* On free text a tracker does far better on its own dialogs than on new ones. The rest must learn
+ * how far to trust it, so each dialog is then followed by a tracker that has not seen it. */
+static riposte_status fit_tracker(rp_pool *pool, rp_lessons *from, rp_task_model *model,
                                   uint64_t seed, riposte_error *error) {
     rp_decision_lessons lessons = {pool};
     for (size_t i = from->dialogs.from; i < from->dialogs.to; i++) {
         RP_SCOPED_POOL(scratch);
+        lessons.fold = i % FOLDS;
         rp_dialog_state state = {model, &from->corpus->items[i], from->choice};
         RP_TRY(rp_state_start(&scratch, &state, error));
         for (; state.at < state.transcript->step_count; rp_state_pass(&state))
             if (state.transcript->steps[state.at].type == RP_USER_STEP)
                 RP_TRY(rp_teach_tracker(&state, &lessons, error));
     }
-    return rp_chooser_fit(&lessons, seed, &model->tracker, error);
+    rp_chooser *trackers;
+    RP_NEW(pool, trackers, FOLDS);
+    from->trackers = trackers;
+    from->tracker_count = model->acts.scripted || !1 ? 0 : FOLDS;
+    for (size_t i = 0; i < from->tracker_count; i++)
+        RP_TRY(rp_chooser_fit(&lessons, ~(1U << i), seed, &trackers[i], error));
+    return rp_chooser_fit(&lessons, ~0U, seed, &model->tracker, error);
 }
 
-/* Where the true value is none of the options, the right choice is to have none. */
 static riposte_status teach_site(teaching *at, const rp_dialog_state *state, rp_site site,
                                  uint64_t key, riposte_error *error) {
     rp_held_value values[RP_MOST_FILLERS];
     rp_decision *choice = state->choice;
     rp_value_options(state, site, values);
-    size_t right = choice->option_count - 1;
-    while (right && values[right].value.key != key) right--;
+    size_t right = 0;
+    while (right + 1 < choice->option_count && values[right].value.key != key) right++;
     choice->right[right] = true;
+    /* Where nothing is held and the true value is not on offer, having none is right too. */
+    choice->right[0] |=
+        right + 1 == choice->option_count && values[0].chance > 0.5F && !site.optional;
     return rp_chooser_teach(&at->filler, choice, error);
 }
 
@@ -57,9 +68,8 @@ static riposte_status teach_call(teaching *at, const rp_dialog_state *state, con
         const rp_argument *argument = &tool->arguments[i];
         const rp_cell *cell = rp_call_cell(state->transcript, call, argument->slot);
         values[i] = (rp_held_value){cell ? cell->value : (rp_value){0}};
-        RP_TRY(teach_site(at, state,
-                          (rp_site){call->tool, argument->slot, state->focus, !argument->required},
-                          values[i].value.key, error));
+        RP_TRY(teach_site(at, state, rp_argument_site(state, call->tool, i), values[i].value.key,
+                          error));
     }
     at->confirmations[call->tool].times++;
     at->confirmations[call->tool].held += rp_is_confirmed(state, call->tool, values);
@@ -96,20 +106,19 @@ static riposte_status teach_move(void *user, const rp_dialog_state *state, uint3
 }
 
 static bool nearly_always(rate seen) {
-    return seen.times >= RP_SHARED_DIALOGS && seen.held * 100 >= seen.times * 93;
+    return seen.times >= RP_SHARED_DIALOGS && seen.held * 100 >= seen.times * 90;
 }
 
 /* The n-gram model goes into `out` at once, since that is how it is built. The rest lives in
  * `pool`. */
-static riposte_status fit(rp_pool *pool, const rp_lessons *from,
-                          const riposte_train_options *options, rp_task_model *model,
-                          const rp_section *out, riposte_error *error) {
-    RP_TRY(fit_tracker(pool, from, model, options->seed, error));
+static riposte_status fit(rp_pool *pool, rp_lessons from, const riposte_train_options *options,
+                          rp_task_model *model, const rp_section *out, riposte_error *error) {
+    RP_TRY(fit_tracker(pool, &from, model, options->seed, error));
     uint32_t moves = rp_move_count(model);
     uint32_t history = options->history > 0 ? (uint32_t)options->history : RP_USUAL_HISTORY;
     teaching at = {.model = model, {pool}, {pool}, {pool}, {history, rp_move_class(model, moves)}};
     RP_NEW(pool, at.flow, ((size_t)moves + 1) * moves);
-    RP_TRY(rp_walk_lessons(from, model, teach_move, &at, error));
+    RP_TRY(rp_walk_lessons(&from, model, teach_move, &at, error));
     model->flow = at.flow;
     for (size_t i = 0; i < model->schema.tools.count; i++)
         model->schema.tools.items[i].confirmed = nearly_always(at.confirmations[i]);
@@ -117,8 +126,8 @@ static riposte_status fit(rp_pool *pool, const rp_lessons *from,
         model->acts.items[i].needs_all = nearly_always(at.completions[i]);
     model->policy = (rp_classifier){rp_policy_outputs(model), HIDDEN_UNITS};
     RP_TRY(rp_classifier_fit(&at.policy, options->seed, &model->policy, error));
-    RP_TRY(rp_chooser_fit(&at.pointer, options->seed, &model->pointer, error));
-    RP_TRY(rp_chooser_fit(&at.filler, options->seed, &model->filler, error));
+    RP_TRY(rp_chooser_fit(&at.pointer, ~0U, options->seed, &model->pointer, error));
+    RP_TRY(rp_chooser_fit(&at.filler, ~0U, options->seed, &model->filler, error));
     rp_section ngrams = rp_task_sections_of(out).ngrams;
     RP_TRY(rp_ngrams_save(&at.ngrams, &ngrams, error));
     return rp_ngrams_load(&ngrams, &model->ngrams, error);
@@ -178,14 +187,14 @@ riposte_status rp_task_train(const rp_training *training, const rp_section *out,
 
     rp_lessons lessons = {&corpus, &utterances, NULL, {0, (uint32_t)training->train.count}};
     RP_NEW(&pool, lessons.choice, 1);
-    RP_TRY(fit(&weights, &lessons, options, &model, out, error));
+    RP_TRY(fit(&weights, lessons, options, &model, out, error));
     lessons.dialogs = (rp_range){lessons.dialogs.to, (uint32_t)corpus.count};
     RP_TRY(rp_task_calibrate(&lessons, &model, error));
     RP_TRY(go_on(options, 0.65, error));
     if (corpus.taught > training->train.count) {
         rp_pool_free(&weights);
         lessons.dialogs = (rp_range){0, (uint32_t)corpus.taught};
-        RP_TRY(fit(&weights, &lessons, options, &model, out, error));
+        RP_TRY(fit(&weights, lessons, options, &model, out, error));
     }
     return save(&model, training->knowledge, out, error);
 }

@@ -18,6 +18,7 @@ typedef struct {
     rp_value value;
     uint64_t name_key;
     uint64_t opening; /* the key of the value's first term */
+    uint64_t sketch;  /* a bit for each of its terms */
     uint32_t field;   /* RP_ABSENT if the schema has none such */
     uint32_t record;
     uint32_t next; /* in its record */
@@ -37,7 +38,7 @@ typedef enum {
 
 typedef struct {
     rp_value value;
-    uint32_t kind;       /* RP_ABSENT for one by place */
+    uint32_t kind;       /* RP_ABSENT for one by place, unless the results complete it */
     uint16_t first, end; /* terms */
     uint8_t way, variant;
 } rp_mention;
