@@ -3,7 +3,6 @@
 #include "generate/discriminator.h"
 #include "generate/loss.h"
 #include "generate/reinforce.h"
-#include "generate/search.h"
 #include "generate/similarity.h"
 
 enum {
@@ -45,21 +44,6 @@ typedef struct {
     health at_start;
 } adversary;
 
-static riposte_status search_as_it_is(rp_pool *pool, rp_teacher *teacher, const rp_search *search,
-                                      rp_pairs pairs, rp_phrase **replies, riposte_error *error) {
-    RP_SCOPED_POOL(packed);
-    rp_found *found = NULL;
-    riposte_status status = rp_seq2seq_freeze(&teacher->model, &packed, error);
-    if (status == RIPOSTE_OK)
-        status = rp_search_replies(pool, &teacher->model, teacher->compute, search, pairs.contexts,
-                                   pairs.count, &found, error);
-    rp_seq2seq_thaw(&teacher->model);
-    RP_TRY(status);
-    RP_NEW(pool, *replies, pairs.count * (size_t)search->count);
-    for (size_t i = 0; i < pairs.count * (size_t)search->count; i++) (*replies)[i] = found[i].reply;
-    return RIPOSTE_OK;
-}
-
 static riposte_status sample(rp_pool *pool, rp_teacher *teacher, rp_pairs pairs, int each,
                              uint64_t seed, rp_phrase **replies, riposte_error *error) {
     rp_search search = {
@@ -68,7 +52,7 @@ static riposte_status sample(rp_pool *pool, rp_teacher *teacher, rp_pairs pairs,
         .temperature = temperature,
         .seed = seed,
         .may_be_empty = true};
-    return search_as_it_is(pool, teacher, &search, pairs, replies, error);
+    return rp_teacher_search(pool, teacher, &search, pairs, replies, error);
 }
 
 static riposte_status train_discriminator(adversary *self, rp_pairs pairs, uint64_t seed,
@@ -157,13 +141,13 @@ static riposte_status pretrain(void *user, riposte_error *error) {
 
 static riposte_status examine(rp_teacher *teacher, health *result, riposte_error *error) {
     RP_SCOPED_POOL(pool);
-    rp_pairs pairs =
-        teacher->dev.count ? teacher->dev : rp_pairs_slice(teacher->train, 0, JUDGED_PAIRS);
-    RP_TRY(rp_perplexity(&teacher->model, teacher->compute, pairs, &result->perplexity, error));
-    pairs = rp_pairs_slice(pairs, 0, JUDGED_PAIRS);
+    rp_pairs pairs = rp_teacher_held_out(teacher, JUDGED_PAIRS);
+    RP_TRY(rp_perplexity(&teacher->model, teacher->compute,
+                         teacher->dev.count ? teacher->dev : pairs, &result->perplexity, error));
+
     rp_search search = rp_usual_search(&teacher->model.design);
     rp_phrase *replies;
-    RP_TRY(search_as_it_is(&pool, teacher, &search, pairs, &replies, error));
+    RP_TRY(rp_teacher_search(&pool, teacher, &search, pairs, &replies, error));
     rp_numbering distinct = {0};
     uint32_t number;
     for (size_t i = 0; i < pairs.count; i++)

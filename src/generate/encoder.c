@@ -67,21 +67,53 @@ static riposte_status carry_history(const rp_pass *pass, const rp_phrase **conte
     return RIPOSTE_OK;
 }
 
-/* HRED's sentence layer reads the word layer's output at the end of each turn. */
-static riposte_status summarise_turns(const rp_pass *pass, rp_matrix outputs, rp_encoding *encoding,
-                                      riposte_error *error) {
-    rp_ragged contexts = encoding->word_pass.sequences;
-    rp_sequences *ends = &encoding->turn_ends;
-    for (int i = 0; i < contexts.count; i++) {
-        RP_TRY(rp_sequences_begin(pass->pool, ends, error));
-        for (int row = contexts.starts[i]; row < contexts.starts[i + 1]; row++)
-            if (row + 1 == contexts.starts[i + 1] || is_mark(encoding->words.words.items[row + 1]))
-                RP_TRY(rp_sequences_extend(pass->pool, ends, (rp_phrase){&row, 1}, error));
+/* A turn stands for the mean of its rows, or for the last. */
+static riposte_status add_turn(const rp_pass *pass, int first, int end, rp_encoding *encoding,
+                               riposte_error *error) {
+    if (!pass->model->design.pooled) first = end - 1;
+    RP_TRY(rp_sequences_begin(pass->pool, &encoding->turn_rows, error));
+    for (int row = first; row < end; row++) {
+        RP_TRY(rp_sequences_extend(pass->pool, &encoding->turn_rows, (rp_phrase){&row, 1}, error));
+        RP_PUSH(pass->pool, encoding->shares, 1 / (float)(end - first));
     }
-    rp_matrix turns = rp_temporary(pass->compute, (int)ends->words.count, outputs.columns);
-    rp_gather(pass->compute, outputs, (rp_picks){ends->words.items}, turns);
-    encoding->turn_pass =
-        (rp_lstm_pass){&pass->model->sentences, rp_sequences_ragged(ends), pass->learning};
+    return RIPOSTE_OK;
+}
+
+/* Every turn of each context, or just the last. */
+static riposte_status find_turns(const rp_pass *pass, bool every, rp_encoding *encoding,
+                                 riposte_error *error) {
+    rp_ragged contexts = encoding->word_pass.sequences;
+    RP_PUSH(pass->pool, encoding->first_turns, 0);
+    for (int i = 0; i < contexts.count; i++) {
+        int first = contexts.starts[i], end = contexts.starts[i + 1];
+        for (int row = first + 1; row < end; row++) {
+            if (!is_mark(encoding->words.words.items[row])) continue;
+            if (every) RP_TRY(add_turn(pass, first, row, encoding, error));
+            first = row;
+        }
+        if (first < end || !every) RP_TRY(add_turn(pass, first, end, encoding, error));
+        RP_PUSH(pass->pool, encoding->first_turns, rp_sequences_ragged(&encoding->turn_rows).count);
+    }
+    return RIPOSTE_OK;
+}
+
+static rp_picks turn_picks(const rp_encoding *encoding) {
+    return (rp_picks){encoding->turn_rows.words.items, encoding->turn_rows.starts.items,
+                      encoding->shares.items};
+}
+
+/* The summary is the last turn, or in HRED what the sentence layer makes of them all. */
+static riposte_status summarise(const rp_pass *pass, rp_matrix outputs, rp_encoding *encoding,
+                                riposte_error *error) {
+    bool hierarchical = pass->model->design.kind == RIPOSTE_SYSTEM_HRED;
+    RP_TRY(find_turns(pass, hierarchical, encoding, error));
+    rp_matrix turns = rp_temporary(pass->compute, rp_sequences_ragged(&encoding->turn_rows).count,
+                                   outputs.columns);
+    rp_gather(pass->compute, outputs, turn_picks(encoding), turns);
+    encoding->thought.summary = turns;
+    if (!hierarchical) return RIPOSTE_OK;
+    rp_ragged contexts = {encoding->first_turns.items, encoding->word_pass.sequences.count};
+    encoding->turn_pass = (rp_lstm_pass){&pass->model->sentences, contexts, pass->learning};
     encoding->thought.summary = rp_temporary(pass->compute, contexts.count, outputs.columns);
     rp_lstm_forward(pass->compute, &encoding->turn_pass, turns, (rp_state){0},
                     (rp_state){encoding->thought.summary});
@@ -107,18 +139,20 @@ riposte_status rp_encode(const rp_pass *pass, const rp_phrase *contexts, int cou
                        rp_noise_between_layers(pass, RP_ENCODER_NOISE)};
     rp_matrix outputs = rp_lstm_forward(compute, &encoding->word_pass, x, first, last);
     encoding->thought.state = last;
-    if (model->design.kind != RIPOSTE_SYSTEM_HRED) return RIPOSTE_OK;
-    return summarise_turns(pass, outputs, encoding, error);
+    if (model->decoder.inputs == model->design.embedding) return RIPOSTE_OK;
+    return summarise(pass, outputs, encoding, error);
 }
 
 void rp_encode_backward(const rp_pass *pass, const rp_encoding *encoding, rp_thought gradient) {
     rp_compute *compute = pass->compute;
     rp_matrix doutputs = {0};
     if (gradient.summary.data) {
-        rp_matrix dturns = rp_lstm_backward(compute, &encoding->turn_pass, (rp_matrix){0},
-                                            (rp_state){gradient.summary}, (rp_state){0});
+        rp_matrix dturns = gradient.summary;
+        if (encoding->turn_pass.lstm)
+            dturns = rp_lstm_backward(compute, &encoding->turn_pass, (rp_matrix){0},
+                                      (rp_state){gradient.summary}, (rp_state){0});
         doutputs = rp_zeros(compute, (int)encoding->words.words.count, dturns.columns);
-        rp_scatter(compute, dturns, (rp_picks){encoding->turn_ends.words.items}, doutputs, NULL);
+        rp_scatter(compute, dturns, turn_picks(encoding), doutputs, NULL);
     }
     rp_matrix dx =
         rp_lstm_backward(compute, &encoding->word_pass, doutputs, gradient.state, (rp_state){0});

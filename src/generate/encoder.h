@@ -9,7 +9,9 @@ typedef struct {
     rp_thought thought;
     rp_sequences words;
     rp_lstm_pass word_pass;
-    rp_sequences turn_ends; /* HRED: the rows of the word layer where turns end */
+    rp_sequences turn_rows;    /* for each turn that is summed up, its rows of the word layer */
+    RP_ARRAY(float) shares;    /* of each of those rows */
+    RP_ARRAY(int) first_turns; /* of each context */
     rp_lstm_pass turn_pass;
 } rp_encoding;
 

@@ -32,6 +32,7 @@ static riposte_status train(riposte_system kind, const rp_training *training, co
     json_t *curve;
     RP_TRY(rp_teacher_open(&pool, kind, training, &teacher, error));
     RP_TRY((adversarial ? rp_adversary_train : rp_teacher_train)(&pool, &teacher, &curve, error));
+    RP_TRY(rp_teacher_fit_bonus(&teacher, error));
     RP_TRY(save_curves(training, adversarial ? "adversarial" : rp_generator_name(kind), curve, out,
                        error));
     return rp_seq2seq_save(&teacher.model, out, error);

@@ -32,17 +32,18 @@ static const rp_recipe best = {
                .cells = 128,
                .layers = 1,
                .tied = true,
+               .pooled = true,
                .context_words = 64,
-               .word_bonus = 1,
                .no_repeats = true},
     .vocabulary = 20000,
     .dropout = 0.1F,
-    .sampled_words = 1024,
-    .lesson = {.optimiser = {.rate = 5e-3F, .clip = 1, .warm_up = 20, .lazy = true},
+    .sampled_words = 768,
+    .fits_logs = true,
+    .lesson = {.optimiser = {.rate = 5e-3F, .clip = 1, .decay = 0.05F, .warm_up = 20, .lazy = true},
                .batch = 64,
                .epochs = 8,
                .patience = 2,
-               .rate_decay = 0.85F,
+               .rate_decay = 0.75F,
                .average_span = 300}};
 
 const char *rp_generator_name(riposte_system kind) {
@@ -88,26 +89,27 @@ riposte_status rp_recipe_choose(riposte_system kind, const riposte_train_options
     return RIPOSTE_OK;
 }
 
-#define DESIGN_FORMAT "{s:s,s:i,s:i,s:i,s:b,s:i,s:i,s:f,s:b}"
+#define DESIGN_FORMAT "{s:s,s:i,s:i,s:i,s:b,s:b,s:i,s:i,s:f,s:b}"
 
 json_t *rp_design_json(const rp_design *design) {
     return json_pack(DESIGN_FORMAT, "encoder", rp_generator_name(design->kind), "embedding",
                      design->embedding, "cells", design->cells, "layers", design->layers, "tied",
-                     design->tied, "context_words", design->context_words, "max_words",
-                     design->max_words, "word_bonus", (double)design->word_bonus, "no_repeats",
-                     design->no_repeats);
+                     design->tied, "pooled", design->pooled, "context_words", design->context_words,
+                     "max_words", design->max_words, "word_bonus", (double)design->word_bonus,
+                     "no_repeats", design->no_repeats);
 }
 
 bool rp_design_parse(json_t *json, rp_design *design) {
     const char *name;
-    int tied, no_repeats;
+    int tied, pooled, no_repeats;
     double word_bonus;
     if (json_unpack(json, DESIGN_FORMAT, "encoder", &name, "embedding", &design->embedding, "cells",
-                    &design->cells, "layers", &design->layers, "tied", &tied, "context_words",
-                    &design->context_words, "max_words", &design->max_words, "word_bonus",
-                    &word_bonus, "no_repeats", &no_repeats) != 0)
+                    &design->cells, "layers", &design->layers, "tied", &tied, "pooled", &pooled,
+                    "context_words", &design->context_words, "max_words", &design->max_words,
+                    "word_bonus", &word_bonus, "no_repeats", &no_repeats) != 0)
         return false;
     design->tied = tied;
+    design->pooled = pooled;
     design->no_repeats = no_repeats;
     design->word_bonus = (float)word_bonus;
     for (design->kind = RIPOSTE_SYSTEM_LSTM; design->kind <= RIPOSTE_SYSTEM_BASELINE;

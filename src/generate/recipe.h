@@ -10,6 +10,7 @@ typedef struct {
     int vocabulary;
     float dropout;
     int sampled_words; /* the softmax in training is over about this many; 0: over all */
+    bool fits_logs;    /* the batch, the replies' length and the word bonus follow the logs */
     rp_lesson lesson;  /* its settings only */
 } rp_recipe;
 

@@ -67,7 +67,8 @@ static riposte_status open_searcher(searcher *s, riposte_error *error) {
     }
     RP_TRY(rp_matrix_new(pool, most, cells, &s->thought.state.hidden, error));
     RP_TRY(rp_matrix_new(pool, most, cells, &s->thought.state.cell, error));
-    return rp_matrix_new(pool, s->context_count, s->pass.model->sentences.cells,
+    return rp_matrix_new(pool, s->context_count,
+                         s->pass.model->decoder.inputs - s->pass.model->design.embedding,
                          &s->thought.summary, error);
 }
 

@@ -37,7 +37,8 @@ riposte_status rp_seq2seq_declare(rp_seq2seq *model, riposte_error *error) {
     const rp_design *design = &model->design;
     rp_network *network = &model->network;
     int directions = design->kind == RIPOSTE_SYSTEM_BLSTM ? 2 : 1;
-    int summary = design->kind == RIPOSTE_SYSTEM_HRED ? design->cells : 0;
+    bool hierarchical = design->kind == RIPOSTE_SYSTEM_HRED;
+    int summary = hierarchical || design->pooled ? directions * design->cells : 0;
     model->encoder = (rp_lstm){design->embedding, design->cells, design->layers, directions};
     model->sentences = (rp_lstm){design->cells, design->cells, 1, 1};
     model->decoder =
@@ -47,7 +48,7 @@ riposte_status rp_seq2seq_declare(rp_seq2seq *model, riposte_error *error) {
     RP_TRY(
         declare_tables(model, model->projected ? design->embedding : model->decoder.cells, error));
     RP_TRY(rp_lstm_declare(network, &model->encoder, "encoder", error));
-    if (summary) RP_TRY(rp_lstm_declare(network, &model->sentences, "sentences", error));
+    if (hierarchical) RP_TRY(rp_lstm_declare(network, &model->sentences, "sentences", error));
     RP_TRY(rp_lstm_declare(network, &model->decoder, "decoder", error));
     if (model->projected)
         RP_TRY(rp_dense_declare(network, &model->projection, model->decoder.cells,

@@ -8,7 +8,8 @@
 typedef struct {
     riposte_system kind; /* LSTM, BLSTM, HRED or BASELINE */
     int embedding, cells, layers;
-    bool tied; /* one table embeds contexts and replies, and is the output layer's weight */
+    bool tied;   /* one table embeds contexts and replies, and is the output layer's weight */
+    bool pooled; /* a turn is the mean of its outputs, and every kind of encoder gives a summary */
     int context_words;
     /* What a search does unless told otherwise. */
     int max_words;
@@ -66,7 +67,7 @@ static inline rp_noise rp_noise_between_layers(const rp_pass *pass, int place) {
 /* What the decoder is told of each context, or its gradient. */
 typedef struct {
     rp_state state;
-    rp_matrix summary; /* HRED's, fed to every step; else none */
+    rp_matrix summary; /* fed to every step; none in the paper's LSTM and BLSTM */
 } rp_thought;
 
 #endif

@@ -9,7 +9,9 @@ enum {
     /* Small logs get smaller batches and more epochs, or they would see too few updates. */
     LEAST_BATCH = 8,
     LEAST_EPOCH_UPDATES = 200,
-    MOST_EPOCH_FACTOR = 10
+    MOST_EPOCH_FACTOR = 10,
+    BONUS_PAIRS = 300,
+    BONUS_HALVINGS = 6
 };
 
 /* Long enough for 19 replies in 20. */
@@ -128,6 +130,41 @@ void rp_teacher_prepare(const rp_teacher *teacher, rp_lesson *lesson) {
     lesson->example_count = teacher->train.count;
 }
 
+riposte_status rp_teacher_search(rp_pool *pool, rp_teacher *teacher, const rp_search *search,
+                                 rp_pairs pairs, rp_phrase **replies, riposte_error *error) {
+    RP_SCOPED_POOL(packed);
+    rp_found *found = NULL;
+    riposte_status status = rp_seq2seq_freeze(&teacher->model, &packed, error);
+    if (status == RIPOSTE_OK)
+        status = rp_search_replies(pool, &teacher->model, teacher->compute, search, pairs.contexts,
+                                   pairs.count, &found, error);
+    rp_seq2seq_thaw(&teacher->model);
+    RP_TRY(status);
+    RP_NEW(pool, *replies, pairs.count * (size_t)search->count);
+    for (size_t i = 0; i < pairs.count * (size_t)search->count; i++) (*replies)[i] = found[i].reply;
+    return RIPOSTE_OK;
+}
+
+rp_pairs rp_teacher_held_out(const rp_teacher *teacher, size_t most) {
+    return rp_pairs_slice(teacher->dev.count ? teacher->dev : teacher->train, 0, most);
+}
+
+riposte_status rp_teacher_fit_bonus(rp_teacher *teacher, riposte_error *error) {
+    if (!teacher->recipe.fits_logs) return RIPOSTE_OK;
+    rp_pairs pairs = rp_teacher_held_out(teacher, BONUS_PAIRS);
+    rp_search search = rp_usual_search(&teacher->model.design);
+    float change = 0.5F;
+    search.word_bonus = 1;
+    for (int i = 0; i < BONUS_HALVINGS; i++, change /= 2) {
+        RP_SCOPED_POOL(pool);
+        rp_pairs made = pairs;
+        RP_TRY(rp_teacher_search(&pool, teacher, &search, pairs, &made.replies, error));
+        search.word_bonus += rp_pairs_words(made) < rp_pairs_words(pairs) ? change : -change;
+    }
+    teacher->model.design.word_bonus = search.word_bonus;
+    return RIPOSTE_OK;
+}
+
 static riposte_status step(void *user, rp_batch batch, rp_outcome *outcome, riposte_error *error) {
     const rp_teacher *teacher = user;
     RP_SCOPED_POOL(scratch);
@@ -158,7 +195,7 @@ static void fit_to_small_logs(rp_lesson *lesson, size_t pairs) {
 riposte_status rp_teacher_train(rp_pool *pool, rp_teacher *teacher, json_t **curve,
                                 riposte_error *error) {
     rp_lesson lesson = teacher->recipe.lesson;
-    if (teacher->recipe.design.tied) fit_to_small_logs(&lesson, teacher->train.count);
+    if (teacher->recipe.fits_logs) fit_to_small_logs(&lesson, teacher->train.count);
     rp_teacher_prepare(teacher, &lesson);
     int *lengths;
     RP_NEW(pool, lengths, teacher->train.count);

@@ -29,7 +29,7 @@ static void every_parameter_of_every_generator_has_its_slope(void **state) {
         tiny_contexts[0], {tiny_contexts[1].words, 0}, tiny_contexts[2]};
     for (riposte_system kind = RIPOSTE_SYSTEM_LSTM; kind <= RIPOSTE_SYSTEM_HRED; kind++) {
         check_generator(tiny_generator(kind, false, TINY_WORDS), with_empty, NULL);
-        check_generator(tiny_generator(kind, true, TINY_WORDS), tiny_contexts, NULL);
+        check_generator(tiny_generator(kind, true, TINY_WORDS), with_empty, NULL);
     }
     const rp_phrase single_exchanges[TINY_PAIRS] = {
         {tiny_contexts[0].words, 3}, tiny_contexts[1], {tiny_contexts[2].words, 1}};

@@ -8,7 +8,8 @@ const rp_phrase tiny_replies[TINY_PAIRS] = {
 
 rp_seq2seq *tiny_generator(riposte_system kind, bool tied, int words) {
     rp_seq2seq *model = test_take(1, sizeof *model);
-    model->design = (rp_design){kind, .embedding = 3, .cells = 3, .layers = 2, .tied = tied};
+    model->design =
+        (rp_design){kind, .embedding = 3, .cells = 3, .layers = 2, .tied = tied, .pooled = tied};
     model->vocabulary.words.texts.count = (size_t)words;
     model->vocabulary.reply_words = words;
     model->network = (rp_network){test_pool(), .training = true, .random = {kind}};
