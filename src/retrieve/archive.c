@@ -15,8 +15,7 @@ riposte_status rp_list_examples(rp_pool *pool, rp_dialogs dialogs, rp_example_li
     return RIPOSTE_OK;
 }
 
-/* Such as "dialog 17 (export.csv:52)". The file's folder is left out, as it may name a person. */
-static const char *name_source(rp_pool *pool, rp_example example) {
+const char *rp_example_source(rp_pool *pool, rp_example example) {
     const riposte_dialog *dialog = example.dialog;
     const char *file = dialog->file, *slash = file ? strrchr(file, '/') : NULL;
     uint32_t line = dialog->turns[example.turn].line;
@@ -37,7 +36,7 @@ static riposte_status write_texts(const rp_archive *old, const rp_examples *exam
     }
     for (size_t id = old->count; id < examples->id_limit; id++) {
         replies[id] = rp_example_reply(examples->items[id - old->count]);
-        RP_NEED(sources[id] = name_source(&scratch, examples->items[id - old->count]));
+        RP_NEED(sources[id] = rp_example_source(&scratch, examples->items[id - old->count]));
     }
     RP_TRY(rp_section_put_strings(out, "replies", replies, examples->id_limit, error));
     return rp_section_put_strings(out, "sources", sources, examples->id_limit, error);

@@ -17,6 +17,10 @@ static inline const char *rp_example_reply(rp_example example) {
     return example.dialog->turns[example.turn].text;
 }
 
+/* Such as "dialog 17 (export.csv:52)", or NULL if memory ran out. The file's folder is left out, as
+ * it may name a person. */
+const char *rp_example_source(rp_pool *pool, rp_example example);
+
 typedef RP_ARRAY(rp_example) rp_example_list;
 
 /* Appends the agent turns that have a text to learn from. */

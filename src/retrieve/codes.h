@@ -6,6 +6,8 @@
 #include "compute/cpu/kernels.h"
 #include "retrieve/kernels.h"
 
+#include <string.h>
+
 /* The vector routines for this CPU. */
 typedef struct {
     const rp_kernels *dense;
@@ -39,6 +41,12 @@ static inline int8_t *rp_codes_row(const rp_codes *codes, size_t row) {
 static inline void rp_codes_set(const rp_codes *codes, size_t row, const float *values) {
     codes->scales[row] =
         codes->routines.search->encode_row(values, codes->width, rp_codes_row(codes, row));
+}
+
+static inline void rp_codes_copy(const rp_codes *from, size_t from_row, const rp_codes *to,
+                                 size_t to_row) {
+    memcpy(rp_codes_row(to, to_row), rp_codes_row(from, from_row), (size_t)to->width);
+    to->scales[to_row] = from->scales[from_row];
 }
 
 static inline void rp_codes_add(const rp_codes *codes, size_t row, float weight, float *sum) {

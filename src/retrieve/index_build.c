@@ -3,8 +3,6 @@
 #include "nn/kmeans.h"
 #include "retrieve/index.h"
 
-#include <string.h>
-
 enum { LEAST_GROUP_ROWS = 256, SAMPLES_FOR_EACH_GROUP = 24, BLOCK_ROWS = 96 };
 
 typedef struct {
@@ -85,9 +83,7 @@ static riposte_status encode_vectors(void *job, int thread, size_t first, size_t
 }
 
 static void move_row(const builder *self, size_t from, size_t to) {
-    memcpy(rp_codes_row(&self->rows, to), rp_codes_row(&self->rows, from),
-           (size_t)self->rows.width);
-    self->rows.scales[to] = self->rows.scales[from];
+    rp_codes_copy(&self->rows, from, &self->rows, to);
     self->offsets[to] = self->offsets[from];
 }
 

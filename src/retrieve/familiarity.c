@@ -1,0 +1,73 @@
+#include "retrieve/familiarity.h"
+
+#include "retrieve/fit.h"
+
+enum { LIKENESS, COHERENCE, COMMON_LETTERS, COMMON_WORDS, FOLLOWS_UP, SIGNALS };
+
+/* Any English has common words; only the logs' subject makes the letters of long words common too.
+ * Length alone is no signal, since short questions are real ones. */
+static const float weights[SIGNALS] = {13, 1.2F, 17.5F, -7.2F, 1.5F};
+
+/* This share of real turns is handed off, unless they are all far above what strange ones reach. */
+static const float share_handed_off = 0.125F, surely_familiar = 16.5F, margin_for_few = 1.5F;
+
+/* How far the message's features point the same way: about 1 for unrelated ones. */
+static float coherence(const rp_retriever *retriever, const rp_bag *context) {
+    const rp_codes *table = &retriever->table;
+    const rp_kernels *dense = table->routines.dense;
+    float sum[RP_MOST_WIDTH] = {0}, one[RP_MOST_WIDTH], squares = 1e-6F;
+    for (size_t i = 0; i < context->message_end; i++) {
+        uint32_t row = rp_numbering_find(&retriever->features, context->features.keys.items[i]);
+        if (row == RP_ABSENT) continue;
+        memset(one, 0, (size_t)table->width * sizeof *one);
+        rp_codes_add(table, row, context->weights[i], one);
+        squares += dense->dot(one, one, table->width);
+        dense->blend(1, one, 1, sum, table->width);
+    }
+    return sqrtf(dense->dot(sum, sum, table->width) / squares);
+}
+
+/* The mean over one kind of the message's features, from 0 for unknown ones to 1 for those of every
+ * text; `otherwise` counts as one more. */
+static float commonness(const rp_retriever *retriever, const rp_bag *context, rp_feature_kind kind,
+                        float otherwise) {
+    const float few = 3;
+    float sum = otherwise, count = 1, most = log1pf(((float)retriever->text_count + 1) / few);
+    for (size_t i = 0; i < context->message_end; i++) {
+        uint64_t feature = context->features.keys.items[i];
+        if (rp_kind_of(feature) != kind) continue;
+        sum += log1pf((float)rp_feature_count(retriever, feature) / few) / most;
+        count++;
+    }
+    return sum / count;
+}
+
+float rp_message_familiarity(const rp_retriever *retriever, const rp_bag *context,
+                             rp_neighbours neighbours) {
+    const float usual_weights[RP_NEIGHBOUR_SIGNALS] = {6, 6};
+    float signals[SIGNALS] = {0};
+    rp_neighbours_weigh(neighbours, usual_weights);
+    for (size_t i = 0; i < neighbours.count; i++)
+        signals[LIKENESS] +=
+            neighbours.items[i].weight * neighbours.items[i].signals[RP_FITS_CONTEXT];
+    signals[COHERENCE] = coherence(retriever, context);
+    signals[COMMON_WORDS] = commonness(retriever, context, RP_WORD, 0.3F);
+    signals[COMMON_LETTERS] = commonness(retriever, context, RP_LETTERS, signals[COMMON_WORDS]);
+    for (size_t i = context->message_end; i < context->features.keys.count; i++)
+        if (rp_kind_of(context->features.keys.items[i]) == RP_AGENT_WORD) signals[FOLLOWS_UP] = 1;
+    return rp_weigh(weights, signals, SIGNALS);
+}
+
+riposte_status rp_least_familiarity(const float *held_out, size_t count, float *least,
+                                    riposte_error *error) {
+    RP_SCOPED_POOL(scratch);
+    rp_scored *sorted;
+    RP_NEW(&scratch, sorted, count + 1);
+    for (uint32_t i = 0; i < count; i++) sorted[i] = (rp_scored){-held_out[i], i};
+    rp_sort_scored(sorted, count);
+    /* A new real turn falls below the k-th lowest of n with a chance of k / (n + 1). */
+    size_t rank = (size_t)(share_handed_off * (float)(count + 1));
+    *least = rank ? -sorted[rank - 1].score : -sorted[0].score - margin_for_few;
+    *least = count ? fminf(*least, surely_familiar) : surely_familiar - 3 * margin_for_few;
+    return RIPOSTE_OK;
+}
