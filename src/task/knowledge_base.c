@@ -2,22 +2,30 @@
 
 #include "base/stored.h"
 
-riposte_status rp_knowledge_base_save(const rp_facts *facts, const rp_section *out,
-                                      riposte_error *error) {
-    RP_SCOPED_POOL(pool);
+riposte_status rp_knowledge_base_build(rp_pool *pool, const rp_facts *facts,
+                                       rp_knowledge_base *base, riposte_error *error) {
     size_t count = facts ? facts->count : 0;
     rp_lexicon texts = {0};
     uint32_t *numbers;
-    RP_NEW(&pool, numbers, 3 * count);
+    RP_NEW(pool, numbers, 3 * count);
     for (size_t i = 0; i < count; i++) {
         const char *parts[] = {facts->items[i].entity, facts->items[i].field,
                                facts->items[i].value};
         for (size_t j = 0; j < 3; j++)
-            RP_TRY(rp_lexicon_add(&pool, &texts, parts[j], strlen(parts[j]), &numbers[3 * i + j],
+            RP_TRY(rp_lexicon_add(pool, &texts, parts[j], strlen(parts[j]), &numbers[3 * i + j],
                                   error));
     }
-    RP_TRY(rp_section_put_strings(out, "texts", texts.texts.items, texts.texts.count, error));
-    return rp_put_vector(out, "facts", RP_U32, numbers, 3 * count, error);
+    *base = (rp_knowledge_base){texts.texts.items, numbers, texts.texts.count, count};
+    return RIPOSTE_OK;
+}
+
+riposte_status rp_knowledge_base_save(const rp_facts *facts, const rp_section *out,
+                                      riposte_error *error) {
+    RP_SCOPED_POOL(pool);
+    rp_knowledge_base base;
+    RP_TRY(rp_knowledge_base_build(&pool, facts, &base, error));
+    RP_TRY(rp_section_put_strings(out, "texts", base.texts, base.text_count, error));
+    return rp_put_vector(out, "facts", RP_U32, base.facts, 3 * base.fact_count, error);
 }
 
 riposte_status rp_knowledge_base_load(const rp_section *in, rp_knowledge_base *base,

@@ -10,6 +10,9 @@ typedef struct {
     size_t text_count, fact_count;
 } rp_knowledge_base;
 
+/* `facts` may be NULL. */
+riposte_status rp_knowledge_base_build(rp_pool *pool, const rp_facts *facts,
+                                       rp_knowledge_base *base, riposte_error *error);
 riposte_status rp_knowledge_base_save(const rp_facts *facts, const rp_section *out,
                                       riposte_error *error);
 riposte_status rp_knowledge_base_load(const rp_section *in, rp_knowledge_base *base,

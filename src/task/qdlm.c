@@ -184,15 +184,19 @@ const rp_system rp_qdlm_system = {
     .describe = describe,
 };
 
-riposte_status rp_qdlm_run_call(const void *loaded, rp_pool *pool, const riposte_call *call,
-                                const char **result, riposte_error *error) {
+riposte_status rp_qdlm_run_call(const void *loaded, const rp_facts *knowledge, rp_pool *pool,
+                                const riposte_call *call, const char **result,
+                                riposte_error *error) {
     const rp_task_model *model = loaded;
     uint32_t tool = rp_numbering_find(&model->schema.tool_keys, rp_key_of(call->name));
     json_t *arguments = rp_json_keep(pool, json_loads(call->arguments, 0, NULL));
     *result = NULL;
     if (tool == RP_ABSENT || !json_is_object(arguments)) return RIPOSTE_OK;
-    return rp_knowledge_base_query(&model->knowledge, pool, arguments,
-                                   model->schema.tools.items[tool].textual, result, error);
+    RP_SCOPED_POOL(scratch);
+    rp_knowledge_base base = model->knowledge;
+    if (knowledge->count) RP_TRY(rp_knowledge_base_build(&scratch, knowledge, &base, error));
+    return rp_knowledge_base_query(&base, pool, arguments, model->schema.tools.items[tool].textual,
+                                   result, error);
 }
 
 bool rp_qdlm_keeps_turn(const void *loaded, const char *reply) {

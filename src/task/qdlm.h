@@ -12,10 +12,12 @@ extern const rp_system rp_qdlm_system;
 /* Whether the logs show a task: calls or their results, in at least one dialog of ten. */
 riposte_status rp_is_task(rp_dialogs dialogs, bool *task, riposte_error *error);
 
-/* Runs a call against the knowledge base stored in a loaded model. `result` is the text of the tool
- * turn, empty where nothing matches, or NULL where the knowledge base cannot answer this call. */
-riposte_status rp_qdlm_run_call(const void *model, rp_pool *pool, const riposte_call *call,
-                                const char **result, riposte_error *error);
+/* Runs a call against `knowledge`, or if that is empty against the facts stored in the model.
+ * `result` is the text of the tool turn, empty where nothing matches, or NULL where the knowledge
+ * base cannot answer this call. */
+riposte_status rp_qdlm_run_call(const void *model, const rp_facts *knowledge, rp_pool *pool,
+                                const riposte_call *call, const char **result,
+                                riposte_error *error);
 
 /* Whether the users in the logs stay silent after this reply, so that the agent speaks again. A
  * silent turn is an empty user turn, or none at all. */

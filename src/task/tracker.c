@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { WINDOW = 5, MOST_PICKS = 4, MOST_SENTENCE_WORDS = 48, SAME_KIND = 100, EDGE };
+enum { WINDOW = 5, MOST_PICKS = 4, MOST_SENTENCE_WORDS = 48, SAME_KIND = 100, SOME_VALUE, EDGE };
 
 typedef enum {
     BIAS,
@@ -36,6 +36,7 @@ typedef struct {
     uint32_t slot, kind;
     const rp_step *user;
     uint64_t source; /* of the option in hand */
+    bool guessing;   /* it is a guess, whose neighbours may be values just as new */
 } options;
 
 static void add_own(const options *to, feature name, uint64_t value) {
@@ -54,7 +55,9 @@ static void add_both(const options *to, feature name, uint64_t value) {
 
 static uint64_t symbol_at(const options *to, const rp_step *step, ptrdiff_t place) {
     if (place < 0 || place >= (ptrdiff_t)step->symbol_count) return EDGE;
-    return step->symbols[place] == rp_kind_symbol(to->kind) ? SAME_KIND : step->symbols[place];
+    uint64_t symbol = step->symbols[place];
+    if (to->guessing && (symbol < RP_TERM_MARK || rp_is_kind_symbol(symbol))) return SOME_VALUE;
+    return symbol == rp_kind_symbol(to->kind) ? SAME_KIND : symbol;
 }
 
 static void add_sentence(const options *to, feature name, uint64_t condition, const rp_step *step,
@@ -119,9 +122,12 @@ static void add_shape(const options *to, const rp_step *step, const rp_mention *
     add_shared(to, SHAPE, 30 + (closes ? 10 : 2 * last[1].shape + (last[1].start == last->end)));
 }
 
-/* A guess starts out unlikely, and more so if it cuts a run of rare words. */
+/* A guess starts out unlikely, and more so if it holds an ordinary word or cuts a run of rare ones.
+ */
 static float guess_prior(const rp_step *step, const rp_mention *guess) {
     float prior = -1.5F;
+    for (size_t i = guess->first; guess->way == RP_BY_PLACE && i < guess->end; i++)
+        if (step->terms[i].plain && step->terms[i].shape == RP_TERM_LOWER) prior -= 2.5F;
     for (int side = 0; side < 2; side++) {
         size_t at = side ? guess->end : guess->first - (size_t)1;
         if (at < step->term_count && step->symbols[step->places[at]] < RP_TERM_MARK) prior -= 1.5F;
@@ -158,16 +164,28 @@ static bool open_option(options *to, float prior, rp_held_value value, uint64_t 
     return true;
 }
 
+static bool is_bare(const rp_step *step) {
+    return step->symbol_count == 1 ||
+           (step->symbol_count == 2 &&
+            step->text.text[step->terms[step->term_count - 1].start] == '.');
+}
+
 static void add_mention(options *to, const rp_step *step, const rp_mention *mention, bool guess) {
     const rp_dialog_state *state = to->state;
     rp_origin origin = step == to->user ? RP_FROM_USER : RP_FROM_AGENT;
     float prior = guess ? guess_prior(step, mention) : 0;
+    /* A value said alone is meant, even if the logs' users never answer so. */
+    if (origin == RP_FROM_USER && mention->way == RP_BY_NAME && !guess && is_bare(step) &&
+        rp_is_alone(&state->model->schema, to->kind))
+        prior += 8;
     /* An extra slot has no features of its own to speak for it. */
     if (to->slot >= state->model->schema.slot_count) prior += 3;
     if (!open_option(to, prior, (rp_held_value){mention->value, 0, origin, step, mention}, origin))
         return;
     add_both(to, WAY, guess ? RP_BY_PLACE : mention->way + ((uint64_t)mention->variant << 8));
+    to->guessing = guess;
     add_surroundings(to, step, mention);
+    to->guessing = false;
     if (mention->way == RP_BY_PLACE && mention->kind != RP_ABSENT)
         add_both(to, COMPLETED, mention->kind == to->kind);
     if (guess) add_shape(to, step, mention);

@@ -85,10 +85,11 @@ static riposte_status add_calls(reader *from, size_t *at, riposte_error *error) 
     while (count < turn->call_count && *at + 1 + count < dialog->turn_count &&
            results[count].role == RIPOSTE_TOOL)
         count++;
-    from->json_calls = true;
     for (size_t i = 0; i < RP_MIN(turn->call_count, (size_t)RP_MOST_TURNS); i++) {
         const riposte_call *call = &turn->calls[i];
         rp_step *step = add_step(from, RP_CALL_STEP, turn, call->name ? call->name : "");
+        uint32_t tool = rp_numbering_find(&from->schema->tool_keys, rp_value_of(step->text).key);
+        from->json_calls = tool == RP_ABSENT || !from->schema->tools.items[tool].textual;
         RP_TRY(located(rp_read_arguments(from->transcript, call, error), from, turn, error));
         step->own_cells.to = (uint32_t)from->transcript->cells.count;
         size_t answer = i < count && !(call->id && results[i].call_id) ? i : count;

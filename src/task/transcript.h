@@ -118,9 +118,13 @@ static inline bool rp_is_said(const rp_step *step) {
 /* Whether a mention or a guess of the step has this value. */
 bool rp_step_says(const rp_step *step, uint64_t key);
 
-/* What stands in a step's symbols for a mention. */
+/* What stands in a step's symbols for a mention. A rare word's symbol is its shape. */
 static inline uint64_t rp_kind_symbol(uint32_t kind) {
-    return rp_join(0x6b696e64, kind);
+    return (uint64_t)1 << 32 | kind;
+}
+
+static inline bool rp_is_kind_symbol(uint64_t symbol) {
+    return symbol >> 32 == 1;
 }
 
 #endif
