@@ -89,7 +89,7 @@ function drawSide() {
 
 function draw() {
   const waiting = openCall();
-  const label = waiting ? `Result of ${waiting.function.name}, as your system would give it` : "Customer's message";
+  const label = waiting ? `Result of ${waiting.function.name}` : "Customer's message";
   Object.assign(byId("message"), { placeholder: label, ariaLabel: label });
   byId("send").textContent = waiting ? "Give result" : "Send";
   byId("composer").ariaBusy = chat.busy;

@@ -62,7 +62,7 @@ function signed(value) {
 
 function resultElement({ name, ratings, rating, gain }) {
   const plain = (value) => value.toFixed(2);
-  const interval = ({ low, high }, write) => (low === null ? "too few" : `${write(low)} to ${write(high)}`);
+  const interval = ({ low, high }, write) => (low === null ? "no interval" : `${write(low)} to ${write(high)}`);
   const cells = [name, plain(rating.mean), interval(rating, plain),
     gain ? `${signed(gain.mean)} (${interval(gain, signed)})` : "", `${ratings}`];
   return element("tr", {}, ...cells.map((text) => element("td", {}, text)));

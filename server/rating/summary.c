@@ -32,12 +32,13 @@ static double critical_t(size_t freedom) {
     return sqrt((double)freedom) * tan(low);
 }
 
-/* The interval is cut to the values that are possible. */
+/* The interval is cut to the values that are possible. Values that are all alike give none, since
+ * one of no width would claim certainty. */
 static json_t *estimate(sample values, double least, double most) {
     double count = (double)values.count, mean = values.count ? values.sum / count : NAN;
     double low = NAN, high = NAN;
-    if (values.count > 1) {
-        double variance = fmax(values.squares - values.sum * mean, 0) / (count - 1);
+    double variance = values.count > 1 ? (values.squares - values.sum * mean) / (count - 1) : 0;
+    if (variance > 1e-9) {
         double margin = critical_t(values.count - 1) * sqrt(variance / count);
         low = fmax(mean - margin, least);
         high = fmin(mean + margin, most);

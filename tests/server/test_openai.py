@@ -227,6 +227,19 @@ class SameAsTheCommandLine(ServerTest):
     def test_a_combination(self):
         self.compare(self.desk, "-m", self.generator, "--max-words", 6)
 
+    def test_variables_belong_to_their_request(self):
+        names = ["Priya", "Tomas", "Wanda", "Omar", "Keiko", "Lars", "Nadia", "Felix"] * 2
+        dialogs = [
+            [user(ASKED) | {"name": name}, assistant(f"Hi {name}, it is on its way.")]
+            for name in names
+        ]
+        model = self.train("named", self.write("named.jsonl", as_logs(dialogs)), "--system", "examples")
+        server = self.serve(model, "--var", "name=friend")
+        given = [{"name": "Ada"}, None, {"name": "Bo"}, {"name": None}] * 5
+        sent = [server.send("/v1/replies", {"messages": [user(ASKED)], "variables": v}) for v in given]
+        greetings = [finish().json["replies"][0]["text"].split(",")[0] for finish in sent]
+        self.assertEqual(greetings, ["Hi Ada", "Hi friend", "Hi Bo", "Hi friend"] * 5)
+
     def test_sampling_varies_without_a_seed(self):
         server = self.serve(self.generator)
         asked = {"messages": [user(ASKED)], "temperature": 2}

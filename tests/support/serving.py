@@ -12,7 +12,7 @@ import threading
 import time
 from collections import namedtuple
 
-from program import RIPOSTE, ROOT, ProgramTest, riposte
+from program import RIPOSTE, ProgramTest, riposte
 
 PATIENCE = 60  # seconds; only a failing test waits this long
 COMPLETIONS = "/v1/chat/completions"
@@ -162,6 +162,28 @@ class Server:
         return sum(float(line.split()[-1]) for line in lines if line.startswith(f"{name} "))
 
 
+def order_logs():
+    """A task with one tool, which the caller must run."""
+    chance, dialogs = random.Random(1), []
+    for _ in range(60):
+        order = f"BW{chance.randrange(10000, 70000)}"
+        carrier = chance.choice(["Roadrunner", "Swift", "Pigeon"])
+        day = chance.choice(["Monday", "Tuesday", "Friday"])
+        function = {"name": "find_order", "arguments": json.dumps({"order_id": order})}
+        result = json.dumps({"carrier": carrier, "arrives": day})
+        dialogs.append(
+            [
+                user(chance.choice(["where is my order?", "track my order", "any news?"])),
+                assistant("Of course. What is your order number?"),
+                user(chance.choice(["sure, ", "it is ", ""]) + order),
+                assistant(None) | {"tool_calls": [{"id": "c", "function": function}]},
+                {"role": "tool", "tool_call_id": "c", "content": result},
+                assistant(f"Order {order} is with {carrier} and arrives on {day}."),
+            ]
+        )
+    return as_logs(dialogs)
+
+
 def booking_logs():
     """A task in bAbI's form, whose agent goes on after silent turns, and its knowledge base."""
     dialogs, facts = [], []
@@ -207,7 +229,7 @@ class ServerTest(ProgramTest):
 
     @classmethod
     def train_orders(cls):
-        return cls.train("orders", ROOT / "sample" / "orders.jsonl", "--system", "qdlm")
+        return cls.train("orders", cls.write("orders.jsonl", order_logs()), "--system", "qdlm")
 
     @classmethod
     def train_bookings(cls):
