@@ -83,6 +83,8 @@ class Rating(ServerTest):
                 mean = statistics.mean(values)
                 margin = critical * statistics.stdev(values) / len(values) ** 0.5
                 expected = (mean, max(mean - margin, least), min(mean + margin, most))
+                if not margin:
+                    expected = (mean, None, None)
                 for part, value in zip(("mean", "low", "high"), expected, strict=True):
                     self.assertAlmostEqual(got[part], value, 5)
             self.assertEqual(server.get_json("/api/results?rater=a")["systems"], [first, second])
