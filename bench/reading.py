@@ -26,7 +26,8 @@ kind, dialogs = sys.argv[1], {}
 with open(sys.argv[2], encoding="utf-8", newline="") as file:
     if kind == "jsonl":
         for line in file:
-            dialogs[len(dialogs)] = [(m["role"], m["content"]) for m in json.loads(line)["messages"]]
+            messages = json.loads(line)["messages"]
+            dialogs[len(dialogs)] = [(m["role"], m["content"]) for m in messages]
     elif kind == "text":
         turns = dialogs[0] = []
         for line in file:
@@ -116,7 +117,9 @@ def main() -> None:
                 assert json.loads(output)["dialogs"] == count
                 line = f"{kind:6} {count:8} dialogs {file.tell() >> 20:4} MB: Riposte {ours}"
                 if count < call.dialogs:
-                    line += f", Python {measure([sys.executable, '-c', LOADER, kind, file.name])[1]}"
+                    line += (
+                        f", Python {measure([sys.executable, '-c', LOADER, kind, file.name])[1]}"
+                    )
                 print(line, flush=True)
 
 

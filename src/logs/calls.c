@@ -75,6 +75,11 @@ riposte_status rp_calls_attach(rp_reader *reader, rp_calls *calls, riposte_turn 
     return RIPOSTE_OK;
 }
 
+void rp_calls_close_unnamed(rp_calls *calls) {
+    for (size_t i = calls->open_count; i-- > 0;)
+        if (calls->open[i].named_here) close_call(calls, i);
+}
+
 static size_t find_call(const rp_calls *calls, rp_span id, rp_span name) {
     for (size_t i = calls->open_count; id.length && i-- > 0;)
         if (rp_span_is(id, calls->open[i].call.id)) return i;

@@ -30,6 +30,9 @@ riposte_status rp_calls_read(rp_reader *reader, rp_calls *calls, const json_t *v
 riposte_status rp_calls_attach(rp_reader *reader, rp_calls *calls, riposte_turn *turn,
                                riposte_error *error);
 
+/* Once the user speaks again, only its id can tie a result to an earlier call. */
+void rp_calls_close_unnamed(rp_calls *calls);
+
 /* Adds `result` as the answer to the call that `message` names, or to the oldest open one. */
 riposte_status rp_calls_answer(rp_reader *reader, rp_calls *calls, const json_t *message,
                                rp_span result, riposte_error *error);

@@ -143,7 +143,7 @@ static riposte_status add_speech(rp_chat *chat, const json_t *message, rp_speake
         RP_TRY(rp_calls_read(reader, &chat->calls, extra->calls, error));
     RP_TRY(rp_calls_attach(reader, &chat->calls, &turn, error));
     RP_TRY(rp_clean_message(reader, text_of(&chat->text), extra->author, &speaker, &turn, error));
-    if (speaker == RP_CUSTOMER) chat->calls.open_count = 0;
+    if (speaker == RP_CUSTOMER) rp_calls_close_unnamed(&chat->calls);
     return rp_reader_add(reader, speaker, turn, error);
 }
 
@@ -173,6 +173,18 @@ static riposte_status copy_label(rp_reader *reader, const json_t *record, const 
     return text.length ? rp_reader_copy(reader, text, label, error) : RIPOSTE_OK;
 }
 
+/* Help desks that mark messages as incoming keep the first one apart, in the ticket. */
+static riposte_status add_opening(rp_reader *reader, const json_t *record, const json_t *messages,
+                                  riposte_error *error) {
+    if (!json_object_get(json_array_get(messages, 0), "incoming")) return RIPOSTE_OK;
+    rp_span text = rp_string_span(rp_member(record, "descriptiontext description"));
+    if (!text.length) return RIPOSTE_OK;
+    riposte_turn turn = {0};
+    rp_speaker speaker = RP_CUSTOMER;
+    RP_TRY(rp_clean_message(reader, text, rp_span_of(""), &speaker, &turn, error));
+    return rp_reader_add(reader, speaker, turn, error);
+}
+
 riposte_status rp_chat_add(rp_chat *chat, const json_t *record, riposte_error *error) {
     const json_t *messages = rp_chat_messages(record);
     if (!messages)
@@ -180,6 +192,7 @@ riposte_status rp_chat_add(rp_chat *chat, const json_t *record, riposte_error *e
                        "this record has no list of messages; write it as {\"messages\": "
                        "[{\"role\": \"user\", \"content\": \"...\"}, ...]}");
     chat->calls.open_count = chat->calls.made = 0;
+    RP_TRY(add_opening(chat->reader, record, messages, error));
     for (size_t i = 0; i < json_array_size(messages); i++) {
         riposte_status status = add_message(chat, json_array_get(messages, i), error);
         if (status == RIPOSTE_OK) continue;

@@ -70,7 +70,7 @@ static bool hides_content(const tag *found) {
     static const char *const marks[] = {"gmail_quote",  "gmail_attr",   "yahoo_quoted",
                                         "moz-cite",     "signature",    "\"Signature\"",
                                         "display:none", "display: none"};
-    if (rp_name_rank(&found->name, "img br hr meta link")) return false;
+    if (rp_name_rank(&found->name, "a img br hr meta link")) return false;
     for (size_t i = 0; i < RP_COUNT(marks); i++)
         if (mentions(found->attributes, marks[i])) return true;
     return rp_name_rank(&found->name, hidden);

@@ -150,7 +150,13 @@ rp_span rp_before_inline_quote(rp_span text) {
         rp_span attribution = {at, (size_t)(wrote - at)};
         if (attribution.length > MOST_ATTRIBUTION_BYTES) break;
         if (!rp_span_starts(attribution, " On ") || !has_stamp(attribution)) continue;
-        if (!has_any(attribution, own_words)) mark = at;
+        /* "On 12/10 the agent wrote: ..." is the customer's own account. */
+        rp_span quoted =
+            rp_span_trim(rp_span_from(text, (size_t)(wrote - text.text) + strlen(" wrote:")));
+        bool formal = has_any(attribution, ",") && has_any(attribution, " at ");
+        if (is_quoted(quoted) || has_any(attribution, "@") ||
+            (formal && !has_any(attribution, own_words)))
+            mark = at;
         break;
     }
     if (!mark || mark == text.text || mark[-1] == '\n') return text;

@@ -77,7 +77,7 @@ static riposte_status add_conversations(rp_reader *reader, rp_entries *entries,
         bool last = i + 1 == entries->count || entry[1].conversation != entry->conversation;
         if (!last || !reader->turns.count) continue;
         riposte_dialog dialog = {0};
-        rp_span id = rp_span_of(ids.texts.items[entry->conversation]);
+        rp_span id = rp_span_of(ids.texts.count ? ids.texts.items[entry->conversation] : "");
         if (id.length) RP_TRY(rp_reader_copy(reader, id, &dialog.id, error));
         RP_TRY(rp_reader_end_dialog(reader, dialog, error));
     }

@@ -18,6 +18,8 @@ static void every_wrapping_gives_the_same_dialogs(void **state) {
         "[\n" CHAT(EXCHANGE) "," CHAT(EXCHANGE) "]",
         "[" EXCHANGE "]\n[" EXCHANGE "]\n",
         "```json\n// two dialogs\n" CHAT(EXCHANGE) "# the second\n" CHAT(EXCHANGE) "```\n",
+        CHAT(EXCHANGE) "{\"description\": \"hi\", \"conversations\": [{\"incoming\": false, "
+                       "\"body\": \"yes\"}]}",
         "[[" EXCHANGE "], [" EXCHANGE "]]",
         "{\"version\": 1, \"conversations\": [" CHAT(EXCHANGE) "," CHAT(EXCHANGE) "]}",
         "[{\"conversations\": [{\"from\": \"system\", \"value\": \"x\"}, {\"from\": \"human\", "
@@ -93,6 +95,8 @@ static void parallel_calls_get_their_own_results(void **state) {
                         "A:f{\"a\": 1}g{\"b\":2}h{}|T:<p>a &amp; b</p>|T:[{\"c\":3}]|T:");
     assert_string_equal(dialog_at(logs, 0)->turns[1].call_id, "2");
     assert_string_equal(dialog_at(logs, 0)->turns[2].call_id, "1");
+    ASSERT_READS(CHAT(CALLS(CALL("1", "f", "{}")) "," USER("well?") "," RESULT("1", "2")), NULL,
+                 "A:f{}|U:well?|T:2");
 }
 
 static void damaged_calls_and_stray_results_are_counted(void **state) {
@@ -117,8 +121,9 @@ static void other_spellings_of_calls(void **state) {
              "\"name\": \"f\", \"input\": {}}]}, {\"role\": \"user\", \"content\": [{\"type\": "
              "\"tool_result\", \"tool_use_id\": \"1\", \"content\": [{\"type\": \"text\", "
              "\"text\": \"ok\"}]}]}"),
-        "{\"conversations\": [{\"from\": \"function_call\", \"value\": \"{\\\"name\\\": \\\"f\\\", "
-        "\\\"arguments\\\": {}}\"}, {\"from\": \"observation\", \"value\": \"ok\"}]}",
+        ("{\"conversations\": [{\"from\": \"function_call\", \"value\": \"{\\\"name\\\": "
+         "\\\"f\\\", "
+         "\\\"arguments\\\": {}}\"}, {\"from\": \"observation\", \"value\": \"ok\"}]}"),
     };
     for (size_t i = 0; i < RP_COUNT(forms); i++) {
         const riposte_logs *logs = read_logs(forms[i], NULL);

@@ -166,8 +166,7 @@ static void long_turns_and_dialogs_are_read_whole(void **state) {
 static void a_record_past_the_limit_is_refused(void **state) {
     (void)state;
     static const char *const starts[] = {"U: a\nU: ", "question,answer\na,\"",
-                                         "{\"messages\": []}\n"
-                                         "{\"messages\": \""};
+                                         "{\"messages\": []}\n{\"messages\": \""};
     char *content = test_take(RP_MOST_RECORD_BYTES + 100, 1);
     for (size_t i = 0; i < RP_COUNT(starts); i++) {
         memset(content, 'x', RP_MOST_RECORD_BYTES + 99);
