@@ -3,18 +3,7 @@
 #include <signal.h>
 #include <string.h>
 
-#pragma weak command_chat
-#pragma weak command_combine
 #pragma weak command_encoder
-#pragma weak command_eval
-#pragma weak command_inspect
-#pragma weak command_rank
-#pragma weak command_rate
-#pragma weak command_reply
-#pragma weak command_score
-#pragma weak command_serve
-#pragma weak command_train
-#pragma weak command_vectors
 
 typedef struct {
     const char *name;

@@ -1,18 +1,14 @@
 #include "agent/systems.h"
 
-#include <string.h>
+#include "agent/desk.h"
+#include "agent/examples_first.h"
+#include "agent/steered.h"
+#include "generate/generator.h"
+#include "retrieve/examples.h"
+#include "task/neural/baselines.h"
+#include "task/qdlm.h"
 
-extern const rp_system rp_desk_system, rp_lstm_system, rp_blstm_system, rp_hred_system,
-    rp_baseline_system, rp_examples_system, rp_qdlm_system, rp_ffnn_system, rp_memnet_system,
-    rp_examples_first_system, rp_steered_system, rp_text_qdlm_system;
-#pragma weak rp_text_qdlm_system
-#pragma weak rp_desk_system
-#pragma weak rp_examples_system
-#pragma weak rp_qdlm_system
-#pragma weak rp_ffnn_system
-#pragma weak rp_memnet_system
-#pragma weak rp_examples_first_system
-#pragma weak rp_steered_system
+#include <string.h>
 
 static const rp_system *const choices[] = {
     [RIPOSTE_SYSTEM_AUTO] = &rp_desk_system,
@@ -38,7 +34,7 @@ const rp_system *rp_system_for(riposte_system system, bool task) {
 }
 
 static bool is_named(const rp_system *system, const char *name) {
-    return system && strcmp(system->name, name) == 0;
+    return strcmp(system->name, name) == 0;
 }
 
 bool rp_system_choice(const char *name, riposte_system *system) {

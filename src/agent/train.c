@@ -94,13 +94,12 @@ static riposte_status choose_system(train_job *job, riposte_error *error) {
         options->system = wrapper ? RIPOSTE_SYSTEM_LSTM : RIPOSTE_SYSTEM_QDLM;
     riposte_model *model = job->model;
     model->system = wrapper ? wrapper : rp_system_for(options->system, task);
-    model->masked = model->system && !options->pretokenized && (model->system->free_text || !task);
+    model->masked = !options->pretokenized && (model->system->free_text || !task);
     return RIPOSTE_OK;
 }
 
 static riposte_status check_choice(const train_job *job, riposte_error *error) {
     const riposte_train_options *options = &job->options;
-    if (!job->model->system) return RP_FAIL(RIPOSTE_BAD_CALL, "this build lacks that system");
     if (rp_is_generator(options->system)) return RIPOSTE_OK;
     if (options->adversarial || rp_wrapper_for(options))
         return RP_FAIL(RIPOSTE_BAD_CALL,
