@@ -82,14 +82,11 @@ static void show(const conversation *chat, const riposte_answer *answer) {
         cli_put_json(cli_answer_json(NULL, answer));
         return;
     }
-    if (answer->handoff)
-        put_labelled(chat, "agent> ",
-                     answer->reply_count ? "[hand-off: a person should take this; best guess below]"
-                                         : "[hand-off: a person should take this]");
+    if (!answer->reply_count) put_labelled(chat, "agent> ", "[hand-off to a person]");
     for (size_t i = 0; i < answer->reply_count; i++) {
         const riposte_reply *reply = &answer->replies[i];
-        if (is_labelled(chat))
-            fputs(i ? "   or> " : answer->handoff ? "guess> " : "agent> ", stdout);
+        if (is_labelled(chat)) fputs(i ? "   or> " : "agent> ", stdout);
+        if (answer->handoff && !i) fputs("[hand-off to a person; best guess] ", stdout);
         cli_put_reply(stdout, reply);
         putchar('\n');
         if (!chat->options.reply.explain) continue;
@@ -140,11 +137,12 @@ static bool respond(conversation *chat) {
         CLI_TRY(
             riposte_agent_reply(chat->agent, &dialog, 1, &chat->options.reply, &answer, &error));
         show(chat, answer);
-        if (answer->handoff) break; /* a guess is not said, and a guessed call is not run */
+        bool unsafe = answer->handoff && (!answer->reply_count || answer->replies->call);
+        if (unsafe) break; /* a guessed call is never run */
         const riposte_call *call = remember(chat, answer->replies);
         if (call && !take_result(chat, call)) return false;
         if (call) continue;
-        if (!riposte_agent_keeps_turn(chat->agent, answer->replies)) break;
+        if (answer->handoff || !riposte_agent_keeps_turn(chat->agent, answer->replies)) break;
         add_turn(chat, (riposte_turn){RIPOSTE_USER, ""});
     }
     return true;
