@@ -30,6 +30,7 @@ string(REGEX REPLACE "/$" "" prefix_from_pkgconfig ${prefix_from_pkgconfig})
 configure_file(packaging/riposte.pc.in riposte.pc @ONLY)
 write_basic_package_version_file(riposte-config-version.cmake COMPATIBILITY SameMinorVersion)
 
+set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON) # installing needs the target `product`, not the tests
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/riposte)
 install(TARGETS riposte)
 install(TARGETS riposte_shared EXPORT riposte-config)

@@ -20,6 +20,10 @@ CUSTOMERS = """Amara Bogdan Chiara Dmitri Esme Farid Greta Hiroshi Imogen Jonas 
 ITEMS = ["kettle", "teapot", "lamp", "rug", "frying pan", "blanket", "mug set", "mirror", "toaster"]
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
 CARRIERS = ["Parcelink", "Swiftpost", "Roadrunner"]
+LEADS = """(Hi,|Hello,|Hey,|Quick question:|Sorry to bother you, but|I ordered a {item} last week.
+|I bought something on {day}.|Not sure who to ask, but|Me again.|This is my first order with you.)"""
+TAILS = """(Thanks.|Please help.|Any ideas?|It's quite urgent.|I couldn't find it on the website.
+|Let me know.|Nobody has answered my email.|It's for my (mum|dad|sister)'s birthday.|What now?)"""
 
 Message = dict[str, object]
 
@@ -61,8 +65,22 @@ def read_topics() -> list[list[tuple[str, list[str]]]]:
     return topics
 
 
+def roughen(say: Writer, text: str) -> str:
+    """Types a first message as a customer in a hurry might."""
+    words = text.split()
+    if len(words) > 3 and say.dice.random() < 0.4:
+        del words[say.dice.choice([0, 0, 1, 2])]
+    if len(words) > 3 and say.dice.random() < 0.3:
+        place = say.dice.randrange(len(words))
+        words[place] = words[place][:2] + words[place][3:]
+    lead, tail = (say(extra.replace("\n", ""), "", "") for extra in (LEADS, TAILS))
+    text = " ".join([lead, *words, tail]).strip()
+    return text.lower() if say.dice.random() < 0.3 else text
+
+
 def help_desk_dialog(say: Writer, topic: list[tuple[str, list[str]]]) -> list[tuple[str, str]]:
     turns = [(role, say(*templates)) for role, templates in topic]
+    turns[0] = ("customer", roughen(say, turns[0][1]))
     if say.dice.random() < 0.2:
         turns[0] = ("customer", say("(Hi|Hello), (this is|I'm) {name}. ") + " " + turns[0][1])
         turns[1] = ("agent", say("Hi {name}!") + " " + turns[1][1])
