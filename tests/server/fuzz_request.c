@@ -10,6 +10,10 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
+static void close_service(void *running) {
+    service_close(running);
+}
+
 static const http_site *open_site(void) {
     static const char *model;
     static service_settings settings = {
@@ -21,7 +25,8 @@ static const http_site *open_site(void) {
         .sender_minutes = 60};
     model = getenv("RIPOSTE_FUZZ_MODEL");
     assert(model);
-    return &service_open(&settings)->site;
+    service *running = cli_keep(service_open(&settings), close_service);
+    return &running->site;
 }
 
 static const char *next_line(char **rest) {
