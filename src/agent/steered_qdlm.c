@@ -2,6 +2,7 @@
  * keeps the few that share the most with the others. */
 #include "agent/steered.h"
 #include "metrics/mbr.h"
+#include "retrieve/archive.h"
 #include "base/stored.h"
 #include "text/privacy.h"
 
@@ -31,9 +32,8 @@ static int by_cluster(const void *left, const void *right) {
 }
 
 static riposte_status keep(selection *kept, const rp_flow_member *member, riposte_error *error) {
-    const char *id = member->dialog->id;
-    const char *source = id ? rp_pool_format(kept->pool, "dialog %s", id)
-                            : rp_pool_format(kept->pool, "line %u", member->turn->line);
+    rp_example example = {member->dialog, (size_t)(member->turn - member->dialog->turns)};
+    const char *source = rp_example_source(kept->pool, example);
     RP_NEED(source);
     RP_PUSH(kept->pool, kept->replies, member->turn->text);
     RP_PUSH(kept->pool, kept->sources, source);

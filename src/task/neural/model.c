@@ -16,8 +16,7 @@ static bool is_sound(const rp_scorer_design *design) {
 
 static riposte_status choose_design(bool memory, const riposte_train_options *options,
                                     rp_scorer_design *design, riposte_error *error) {
-    *design = (rp_scorer_design){memory, .embedding = memory ? 64 : 50, .layers = memory ? 3 : 2,
-                                 .cells = 100};
+    *design = rp_usual_scorer(memory);
     if (options->embedding > 0) design->embedding = options->embedding;
     if (options->layers > 0) design->layers = options->layers;
     if (options->cells > 0) design->cells = options->cells;
@@ -106,14 +105,13 @@ static uint64_t fingerprint(const pupil *self) {
 static riposte_status learn(pupil *self, const rp_training *training, riposte_error *error) {
     /* Small logs get more epochs, or they would see too few updates. */
     size_t updates = self->train.count / QUESTIONS_AT_ONCE + 1;
-    int epochs =
-        (int)RP_MIN(RP_MAX(LEAST_UPDATES / updates, (size_t)USUAL_EPOCHS), (size_t)MOST_EPOCHS);
+    int epochs = (int)RP_MIN(RP_MAX(LEAST_UPDATES / updates, (size_t)USUAL_EPOCHS), (size_t)MOST_EPOCHS);
     rp_lesson lesson = {.stage = rp_baseline_name(&self->model.scorer.design),
                         .checkpoint = training->checkpoint,
                         .fingerprint = fingerprint(self),
                         .compute = self->compute,
                         .network = &self->model.scorer.network,
-                        .optimiser = {.rate = 3e-3F, .clip = 5, .lazy = true},
+                        .optimiser = rp_scorer_optimiser,
                         .example_count = self->train.count,
                         .batch = QUESTIONS_AT_ONCE,
                         .epochs = epochs,

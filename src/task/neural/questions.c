@@ -1,7 +1,7 @@
 /* Turning the logs into questions: each agent turn among wrong ones. */
 #include "task/neural/model.h"
 
-enum { OTHER_PATTERNS = 6, CHANGED_VALUES = 6, MOST_OPTIONS = 32 };
+enum { OTHER_PATTERNS = 6, CHANGED_VALUES = 6, MOST_OPTIONS = 32, STRANGERS = 128 };
 
 typedef struct {
     const rp_baseline *model;
@@ -10,6 +10,7 @@ typedef struct {
     rp_option options[MOST_OPTIONS];
     uint64_t keys[MOST_OPTIONS];
     int count;
+    rp_use strangers[STRANGERS]; /* values of earlier replies that are nobody's own */
 } examiner;
 
 /* An option that looks like an earlier one, above all the right one, teaches nothing. */
@@ -30,12 +31,19 @@ static riposte_status add_filled(examiner *at, const rp_scene *scene, rp_phrase 
     return RIPOSTE_OK;
 }
 
-/* Any of the dialog's values for the field, or one that it lacks. */
+static rp_use draw_stranger(examiner *at, uint32_t field) {
+    for (uint32_t i = 0, start = rp_random_below(&at->random, STRANGERS); i < STRANGERS; i++)
+        if (at->strangers[(start + i) % STRANGERS].field == field)
+            return at->strangers[(start + i) % STRANGERS];
+    return (rp_use){field};
+}
+
+/* Any of the dialog's values for the field, or one from elsewhere. */
 static rp_use draw_value(examiner *at, const rp_scene *scene, uint32_t field) {
     rp_use values[RP_MOST_OFFERED];
     uint32_t count = (uint32_t)rp_scene_values(scene, field, values);
     uint32_t pick = rp_random_below(&at->random, count + 1);
-    return pick < count ? values[pick] : (rp_use){field};
+    return pick < count ? values[pick] : draw_stranger(at, field);
 }
 
 static riposte_status add_changed_values(examiner *at, const rp_scene *scene,
@@ -48,6 +56,9 @@ static riposte_status add_changed_values(examiner *at, const rp_scene *scene,
         if (right.grounded && changed->value.key != right.value.key)
             RP_TRY(add_filled(at, scene, at->options[0].words, uses, count, error));
         *changed = right;
+        const rp_field *field = &scene->schema->fields.items[right.field];
+        if (i < count && (field->listed || field->closed))
+            at->strangers[rp_random_below(&at->random, STRANGERS)] = (rp_use){right.field, right.value};
     }
     return RIPOSTE_OK;
 }

@@ -26,6 +26,18 @@ static rp_use use_of(const rp_scene *scene, uint32_t field, rp_value value,
                     rp_known_before(scene->dialog, end, value.key, 1U << RP_USER_STEP)};
 }
 
+/* The longest words from a term on that are no known value, but that the dialog had before. */
+static rp_use repeated_guess(const rp_scene *scene, const rp_step *step, uint32_t term) {
+    uint32_t slot = 0;
+    while (slot < scene->schema->slot_count && !rp_takes_guesses(scene->schema, slot)) slot++;
+    for (uint32_t i = step->guess_count; slot < scene->schema->slot_count && i--;) {
+        if (step->guesses[i].first != term) continue;
+        rp_use use = use_of(scene, slot, step->guesses[i].value, &step->guesses[i]);
+        if (use.grounded) return use;
+    }
+    return (rp_use){0};
+}
+
 size_t rp_step_uses(const rp_scene *scene, const rp_step *step, rp_use uses[RP_MOST_USES]) {
     size_t count = 0;
     if (step->type == RP_CALL_STEP) {
@@ -36,11 +48,17 @@ size_t rp_step_uses(const rp_scene *scene, const rp_step *step, rp_use uses[RP_M
         }
         return count;
     }
-    for (uint32_t m = 0; m < step->mention_count && count < RP_MOST_USES; m++) {
-        const rp_mention *mention = &step->mentions[m];
-        rp_use use = use_of(scene, mention->kind, mention->value, mention);
-        if (!m || mention->first != mention[-1].first) uses[count++] = use;
-        else if (count && use.grounded && !uses[count - 1].grounded) uses[count - 1] = use;
+    for (uint32_t term = 0, m = 0; term < step->term_count && count < RP_MOST_USES;) {
+        rp_use use = {0};
+        for (; m < step->mention_count && step->mentions[m].first <= term; m++) {
+            const rp_mention *mention = &step->mentions[m];
+            if (mention->first < term || use.grounded) continue;
+            rp_use reading = use_of(scene, mention->kind, mention->value, mention);
+            if (!use.mention || reading.grounded) use = reading;
+        }
+        if (!use.mention) use = repeated_guess(scene, step, term);
+        if (use.mention) uses[count++] = use;
+        term = use.mention ? use.mention->end : term + 1;
     }
     return count;
 }

@@ -1,5 +1,12 @@
 #include "task/neural/scorer.h"
 
+const rp_optimiser_settings rp_scorer_optimiser = {.rate = 3e-3F, .clip = 5, .lazy = true};
+
+rp_scorer_design rp_usual_scorer(bool memory) {
+    return (rp_scorer_design){memory, .embedding = memory ? 64 : 50, .layers = memory ? 3 : 2,
+                              .cells = 100};
+}
+
 riposte_status rp_scorer_declare(rp_scorer *scorer, riposte_error *error) {
     const rp_scorer_design *design = &scorer->design;
     RP_TRY(rp_embedding_declare(&scorer->network, &scorer->table, design->features,

@@ -3,6 +3,7 @@
 #define RP_TASK_NEURAL_SCORER_H
 
 #include "nn/layers.h"
+#include "nn/optimiser.h"
 #include "nn/sequences.h"
 
 enum {
@@ -51,6 +52,11 @@ typedef struct {
     float *scores; /* optional; gets one for each option */
     double loss;   /* added to */
 } rp_quiz;
+
+extern const rp_optimiser_settings rp_scorer_optimiser;
+
+/* All but `features`. */
+rp_scorer_design rp_usual_scorer(bool memory);
 
 /* Give it the design and the network's first fields. */
 riposte_status rp_scorer_declare(rp_scorer *scorer, riposte_error *error);
