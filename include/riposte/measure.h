@@ -59,6 +59,12 @@ RIPOSTE_API riposte_status riposte_score(const riposte_texts *systems, size_t sy
                                          const riposte_score_options *options,
                                          riposte_results **results, riposte_error *error);
 
+/* Learns a skip-thought encoder from the masked dialogs. Of `options`, which may be NULL, it uses
+ * `pretokenized`, the sizes, `epochs`, `batch`, `threads`, `seed` and `progress`. */
+RIPOSTE_API riposte_status riposte_train_encoder(const riposte_dialog *dialogs, size_t count,
+                                                 const riposte_train_options *options,
+                                                 const char *path, riposte_error *error);
+
 /* What a file says of one item. */
 typedef struct {
     riposte_texts replies;    /* best first */

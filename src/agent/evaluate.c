@@ -5,7 +5,9 @@
 #include "agent/report.h"
 #include "base/file.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { TURNS_AT_ONCE = 1024 };
 
@@ -125,9 +127,21 @@ static riposte_status add_handoffs(rp_evaluation *job, riposte_error *error) {
                                 &(rp_formula){"handoff_share", rp_column_mean}, 1, error);
 }
 
+/* A mistyped path should not show only after every turn has been answered. */
+static riposte_status open_measures_files(rp_evaluation *job, riposte_error *error) {
+    const riposte_score_options *options = &job->options.score;
+    const char *paths[] = {options->paraphrases, options->vectors, options->wordnet};
+    for (size_t i = 0; i < RP_COUNT(paths); i++)
+        if (paths[i] && strcmp(paths[i], "-") != 0 && access(paths[i], R_OK) != 0)
+            return RP_FAIL(RIPOSTE_IO, "%s: cannot read it: %s; check the path", paths[i],
+                           strerror(errno));
+    return rp_encoder_read(job->pool, options->encoder, &job->encoder, error);
+}
+
 static riposte_status evaluate(rp_evaluation *job, riposte_error *error) {
     rp_new_file *report = NULL;
     if (job->options.report) RP_TRY(rp_file_begin(job->pool, job->options.report, &report, error));
+    RP_TRY(open_measures_files(job, error));
     RP_TRY(rp_check_dialogs(job->dialogs, error));
     RP_TRY(list_turns(job, error));
     RP_TRY(open_agents(job, error));

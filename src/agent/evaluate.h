@@ -30,7 +30,8 @@ typedef struct {
     riposte_evaluate_options options;
     const riposte_model *const *models;
     size_t model_count, system_count;
-    riposte_agent **agents; /* by system */
+    riposte_agent **agents;             /* by system */
+    const rp_sentence_encoder *encoder; /* or NULL */
     rp_dialogs dialogs;
     RP_ARRAY(rp_asked) asked;
     rp_outcome *outcomes; /* by turn asked and system */

@@ -76,7 +76,7 @@ riposte_status rp_evaluate_text(rp_evaluation *job, riposte_error *error) {
         if (!rp_true_turn(job, i)->call_count) RP_PUSH(&pool, turns, i);
     if (!turns.count) return RIPOSTE_OK;
 
-    rp_scoring scoring = {.options = &job->options.score};
+    rp_scoring scoring = {.options = &job->options.score, .encoder = job->encoder};
     RP_TRY(rp_evaluation_progress(job, "measures", 0, error));
     RP_TRY(gather(&pool, job, turns.items, turns.count, &scoring.texts, error));
     RP_TRY(find_own_vectors(&pool, job, &scoring.own_vectors, error));

@@ -81,11 +81,13 @@ riposte_status riposte_score(const riposte_texts *systems, size_t system_count,
                              const riposte_score_options *options, riposte_results **results,
                              riposte_error *error) {
     static const riposte_score_options defaults;
+    RP_SCOPED_POOL(pool);
     rp_scoring scoring = {{systems, system_count, references, item_count},
                           options ? options : &defaults};
     rp_results *made;
     *results = NULL;
     RP_TRY(check_comparison(&scoring.texts, error));
+    RP_TRY(rp_encoder_read(&pool, scoring.options->encoder, &scoring.encoder, error));
     RP_TRY(rp_results_create(system_count, scoring.options, &made, error));
     made->shown.item_count = item_count;
     return rp_finish_results(rp_measure_texts(scoring, made, error), made, results);

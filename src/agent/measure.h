@@ -4,7 +4,11 @@
 
 #include "metrics/scoring.h"
 
-/* Tokenises the texts and loads the encoder, as the options ask, and adds every text measure. */
+/* The encoder lives in `pool`. A NULL path gives none. */
+riposte_status rp_encoder_read(rp_pool *pool, const char *path, const rp_sentence_encoder **encoder,
+                               riposte_error *error);
+
+/* Tokenises the texts if the options ask, and adds every text measure. */
 riposte_status rp_measure_texts(rp_scoring scoring, rp_results *results, riposte_error *error);
 
 /* Hands the results over if `status` is a success, and frees them otherwise. */

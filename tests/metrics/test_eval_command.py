@@ -60,6 +60,33 @@ class Eval(ProgramTest):
         self.assertEqual(names, [str(self.model), str(self.model), "combined"])
         self.assertEqual(figures["systems"][1]["against_first"]["CIDEr"]["gain"], 0)
 
+    def test_skip_thought_similarity_comes_from_an_encoder_of_the_logs(self):
+        label = "SkipThoughtsCosineSimilarity_own_encoder"
+        encoder = self.folder / "desk.encoder"
+        riposte("encoder", self.train, "--cells=16", "--epochs=2", "--threads=1", "-o", encoder)
+        self.assertNotRegex(encoder.read_bytes().lower(), b"priya|48213")
+        truth = self.write("truth.txt", "Please dm us.\nSee the refund page, please.\n")
+        swapped = self.write("swapped.txt", "See the refund page, please.\nPlease dm us.\n")
+        files = ["--hypothesis", truth, "--hypothesis", swapped, "--references", truth]
+        same, other = json.loads(riposte("score", *files, "--encoder", encoder, "--json").stdout)[
+            "systems"
+        ]
+        self.assertAlmostEqual(same[label], 1, 5)
+        self.assertLess(other[label], 0.99)
+        self.assertIn(label, self.eval(self.dev, "--encoder", encoder).stdout)
+        self.assertIn("no encoder", self.eval(self.dev, "--encoder", self.model, status=1).stderr)
+
+    def test_a_generator_has_a_perplexity_and_learning_curves(self):
+        model, report = self.folder / "lstm.model", self.folder / "lstm.html"
+        sizes = ["--system=lstm", "--cells=16", "--embedding=16", "--epochs=2", "--threads=1"]
+        epochs = riposte(
+            "train", self.train, "--dev", self.dev, *sizes, "--json", "-o", model
+        ).stdout
+        best = min(json.loads(line)["dev_perplexity"] for line in epochs.splitlines())
+        done = riposte("eval", "-m", model, self.dev, "--threads=1", "--json", "--report", report)
+        self.assertAlmostEqual(json.loads(done.stdout)["perplexity"] / best, 1, 1)
+        self.assertIn("<h3>dev_perplexity</h3>", report.read_text("utf-8"))
+
     def test_the_report_holds_no_details_and_fetches_nothing(self):
         report = self.folder / "report.html"
         self.eval(self.private, "--report", report)
