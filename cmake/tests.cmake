@@ -34,3 +34,8 @@ foreach(source ${benchmarks})
   target_link_libraries(bench_${name} riposte_static)
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY bench)
 endforeach()
+
+# Compiled but not linked, so that the fuzz targets keep building and are linted.
+file(GLOB fuzzers CONFIGURE_DEPENDS tests/*/fuzz_*.c)
+add_library(fuzzers OBJECT ${fuzzers})
+target_link_libraries(fuzzers test_support)
