@@ -1,5 +1,8 @@
 #include "generate/decoder.h"
 
+/* At full size a summary drowns the small vectors of a tied table, and learning is slow. */
+static const float pooled_scale = 0.25F;
+
 rp_matrix rp_decode(const rp_pass *pass, rp_thought thought, rp_decoding *decoding) {
     const rp_seq2seq *model = pass->model;
     rp_compute *compute = pass->compute;
@@ -8,9 +11,10 @@ rp_matrix rp_decode(const rp_pass *pass, rp_thought thought, rp_decoding *decodi
     rp_matrix x = rp_temporary(compute, sequences.starts[sequences.count], model->decoder.inputs);
     rp_gather(compute, model->target->value, (rp_picks){decoding->words}, rp_columns(x, 0, width));
     rp_drop(compute, pass->noise, RP_TARGET_NOISE, rp_columns(x, 0, width));
-    if (x.columns > width)
-        rp_gather(compute, thought.summary, (rp_picks){decoding->owners},
-                  rp_columns(x, width, x.columns - width));
+    rp_matrix summaries = rp_columns(x, width, x.columns - width);
+    if (summaries.columns)
+        rp_gather(compute, thought.summary, (rp_picks){decoding->owners}, summaries);
+    if (model->design.pooled) rp_blend(compute, 0, summaries, pooled_scale, summaries);
 
     decoding->last = rp_state_gather(compute, thought.state, decoding->parents, sequences.count);
     decoding->lstm_pass = (rp_lstm_pass){&model->decoder, sequences, pass->learning,
@@ -38,6 +42,8 @@ rp_thought rp_decode_backward(const rp_pass *pass, const rp_decoding *decoding, 
         gradient.summary = rp_zeros(compute, thought_rows, dx.columns - width);
         rp_scatter(compute, rp_columns(dx, width, dx.columns - width), (rp_picks){decoding->owners},
                    gradient.summary, NULL);
+        if (model->design.pooled)
+            rp_blend(compute, 0, gradient.summary, pooled_scale, gradient.summary);
     }
     rp_drop(compute, pass->noise, RP_TARGET_NOISE, rp_columns(dx, 0, width));
     rp_embed_backward(compute, model->target, (rp_picks){decoding->words},

@@ -37,14 +37,15 @@ static const rp_recipe best = {
                .no_repeats = true},
     .vocabulary = 20000,
     .dropout = 0.1F,
-    .sampled_words = 768,
+    .sampled_words = 1024,
     .fits_logs = true,
-    .lesson = {.optimiser = {.rate = 5e-3F, .clip = 1, .decay = 0.05F, .warm_up = 20, .lazy = true},
-               .batch = 64,
-               .epochs = 8,
-               .patience = 2,
-               .rate_decay = 0.75F,
-               .average_span = 300}};
+    .lesson = {
+        .optimiser = {.rate = 3e-3F, .clip = 1, .table_rate = 3, .warm_up = 20, .lazy = true},
+        .batch = 64,
+        .epochs = 5,
+        .patience = 2,
+        .rate_decay = 0.75F,
+        .average_span = 300}};
 
 const char *rp_generator_name(riposte_system kind) {
     switch (kind) {

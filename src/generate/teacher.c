@@ -149,17 +149,27 @@ rp_pairs rp_teacher_held_out(const rp_teacher *teacher, size_t most) {
     return rp_pairs_slice(teacher->dev.count ? teacher->dev : teacher->train, 0, most);
 }
 
+static double mean_reply_words(rp_pairs pairs) {
+    double words = 0;
+    for (size_t i = 0; i < pairs.count; i++) words += pairs.replies[i].count;
+    return words / (double)pairs.count;
+}
+
 riposte_status rp_teacher_fit_bonus(rp_teacher *teacher, riposte_error *error) {
     if (!teacher->recipe.fits_logs) return RIPOSTE_OK;
-    rp_pairs pairs = rp_teacher_held_out(teacher, BONUS_PAIRS);
+    RP_SCOPED_POOL(scratch);
+    rp_pairs all = rp_teacher_held_out(teacher, SIZE_MAX), pairs;
+    uint32_t spread[BONUS_PAIRS];
+    size_t count = RP_MIN(all.count, (size_t)BONUS_PAIRS);
+    for (size_t i = 0; i < count; i++) spread[i] = (uint32_t)(i * all.count / count);
+    RP_TRY(rp_pairs_pick(&scratch, all, spread, count, &pairs, error));
     rp_search search = rp_usual_search(&teacher->model.design);
     float change = 0.5F;
     search.word_bonus = 1;
     for (int i = 0; i < BONUS_HALVINGS; i++, change /= 2) {
-        RP_SCOPED_POOL(pool);
         rp_pairs made = pairs;
-        RP_TRY(rp_teacher_search(&pool, teacher, &search, pairs, &made.replies, error));
-        search.word_bonus += rp_pairs_words(made) < rp_pairs_words(pairs) ? change : -change;
+        RP_TRY(rp_teacher_search(&scratch, teacher, &search, pairs, &made.replies, error));
+        search.word_bonus += mean_reply_words(made) < mean_reply_words(all) ? change : -change;
     }
     teacher->model.design.word_bonus = search.word_bonus;
     return RIPOSTE_OK;
