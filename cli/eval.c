@@ -22,9 +22,9 @@ static cli_list parse(eval_call *call, int argc, const char **argv) {
                  "also write a page with charts and masked examples"),
         CLI_FLAG("errors", 0, &call->errors, "list the turns of a task that were wrong"),
         CLI_FLAG("intervals", 0, &call->intervals, "show 95% intervals for a single model too"),
-        CLI_INT(
-            "ranked-turns", 0, &call->options.ranked_turns, 0, INT_MAX,
-            "turns on which to pick the true reply out of 100 (default 1000; 0 saves the time)"),
+        CLI_INT("ranked-turns", 0, &call->options.ranked_turns, 0, INT_MAX,
+                "turns on which to pick the true reply out of 100 (default 3000, or 200 with a "
+                "generator; 0 skips it)"),
         CLI_GROUP("Models", cli_model_options(&call->agent)),
         CLI_GROUP("Measures", cli_measure_options(&call->options.score)),
         CLI_GROUP("Replies", cli_reply_options(&call->agent)),

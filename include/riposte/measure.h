@@ -98,7 +98,7 @@ RIPOSTE_API riposte_status riposte_expected_bleu(riposte_texts replies, const do
 typedef struct {
     riposte_reply_options reply; /* its `threads` and `seed` serve for everything */
     riposte_score_options score;
-    int ranked_turns;         /* the most on which to pick the true reply out of 100 */
+    int ranked_turns;         /* for the true reply out of 100; -1: by the models' speed */
     const char *report;       /* an HTML file to write, or NULL */
     const char *const *names; /* of the models, for the report; may be NULL */
     riposte_progress_fn progress;
@@ -106,7 +106,7 @@ typedef struct {
 } riposte_evaluate_options;
 
 #define RIPOSTE_EVALUATE_DEFAULTS                                                                  \
-    { .reply = RIPOSTE_REPLY_DEFAULTS, .score.resamples = 1000, .ranked_turns = 1000 }
+    { .reply = RIPOSTE_REPLY_DEFAULTS, .score.resamples = 1000, .ranked_turns = -1 }
 
 /* Answers each agent turn from the true history, and gives every measure that applies. Of a dialog
  * with candidates, only the last turn counts. Each model is a system of the results; with several,

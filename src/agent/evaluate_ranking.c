@@ -31,10 +31,19 @@ static riposte_status ask_own_candidates(rp_pool *pool, const rp_evaluation *job
         "%zu dialogs were not ranked: their last turn is none of their candidates", unanswerable);
 }
 
+/* A generator must run its decoder over every candidate. */
+static size_t turns_to_rank(const rp_evaluation *job) {
+    enum { WITH_A_GENERATOR = 200, OTHERWISE = 3000 };
+    if (job->options.ranked_turns >= 0) return (size_t)job->options.ranked_turns;
+    for (size_t m = 0; m < job->model_count; m++)
+        if (job->models[m]->system->likelihood) return WITH_A_GENERATOR;
+    return OTHERWISE;
+}
+
 /* Deals the turns at random into groups, whose true replies are each member's candidates. */
 static riposte_status ask_in_groups(rp_pool *pool, const rp_evaluation *job, questions *list,
                                     riposte_error *error) {
-    size_t wanted = (size_t)RP_MAX(job->options.ranked_turns, 0);
+    size_t wanted = turns_to_rank(job);
     rp_random random = rp_random_seeded(job->options.reply.seed, GROUP);
     uint32_t *order;
     RP_NEW(pool, order, job->asked.count);

@@ -44,8 +44,10 @@ riposte_status rp_encoder_read(rp_pool *pool, const char *path, const rp_sentenc
     json_t *facts;
     *encoder = NULL;
     if (!path) return RIPOSTE_OK;
-    RP_TRY(rp_store_read(pool, path, &root, error));
-    if (!rp_section_find(&root, "skip_thought"))
+    riposte_status status = rp_store_read(pool, path, &root, error);
+    if (status != RIPOSTE_OK && (status != RIPOSTE_BAD_INPUT || rp_store_recognise(path)))
+        return status;
+    if (status != RIPOSTE_OK || !rp_section_find(&root, "skip_thought"))
         return RP_FAIL(RIPOSTE_BAD_INPUT, "%s: this is no encoder; make one with 'riposte encoder'",
                        path);
     RP_TRY(rp_section_get_json(&root, "skip_thought", &facts, error));
