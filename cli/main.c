@@ -3,8 +3,6 @@
 #include <signal.h>
 #include <string.h>
 
-#pragma weak command_encoder
-
 typedef struct {
     const char *name;
     int (*run)(int argc, const char **argv);
@@ -34,7 +32,7 @@ static void print_overview(FILE *stream) {
           "Commands:\n",
           stream);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        if (commands[i].run) fprintf(stream, "  %-9s %s\n", commands[i].name, commands[i].summary);
+        fprintf(stream, "  %-9s %s\n", commands[i].name, commands[i].summary);
     fputs("\nExamples:\n"
           "  riposte train export.csv -o desk.model\n"
           "  riposte chat -m desk.model\n"
@@ -44,7 +42,7 @@ static void print_overview(FILE *stream) {
 
 static int run(const char *name, int argc, const char **argv) {
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
-        if (strcmp(commands[i].name, name) != 0 || !commands[i].run) continue;
+        if (strcmp(commands[i].name, name) != 0) continue;
         cli_set_command(name);
         return commands[i].run(argc, argv);
     }

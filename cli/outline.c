@@ -48,7 +48,7 @@ static void put_fields(FILE *stream, const json_t *object, int indent) {
     const char *key;
     json_t *field;
     int margin = 0;
-    json_object_foreach((json_t *)object, key, field) {
+    json_object_foreach ((json_t *)object, key, field) {
         fprintf(stream, "%*s", margin, "");
         margin = indent;
         cli_put_text(stream, key);

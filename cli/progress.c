@@ -75,9 +75,14 @@ static void put_time_left(FILE *line, const cli_progress *progress, const ripost
                 cli_format_duration((now - progress->epoch_began_at) / done * left).text);
 }
 
-static int terminal_width(void) {
+/* Parts are set off by two spaces. One that the terminal has no room for is left out whole. */
+static int fitting_length(const char *text) {
     struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+    int width = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+    int length = (int)strlen(text);
+    while (length && (length >= width || (text[length] && strncmp(text + length, "  ", 2) != 0)))
+        length--;
+    return length;
 }
 
 static void show_step(cli_progress *progress, const riposte_progress *report) {
@@ -105,7 +110,7 @@ static void show_step(cli_progress *progress, const riposte_progress *report) {
     }
     put_figures(line, report);
     fclose(line);
-    if (progress->terminal) fprintf(stderr, "\r%.*s\033[K", terminal_width() - 1, text);
+    if (progress->terminal) fprintf(stderr, "\r%.*s\033[K", fitting_length(text), text);
     else fprintf(stderr, "%s\n", text);
     fflush(stderr);
     progress->bar_shown = progress->terminal;

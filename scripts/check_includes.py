@@ -14,7 +14,7 @@ MAY_INCLUDE = {
     "src/metrics": {"base", "text"},
     "src/compute": {"base"},
     "src/nn": {"base", "compute"},
-    "src/system": {"base", "text", "logs"},
+    "src/system": {"base", "text", "logs", "metrics"},
     "src/generate": SHARED,
     "src/retrieve": SHARED,
     "src/task": SHARED,

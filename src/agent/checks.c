@@ -1,10 +1,20 @@
 #include "agent/checks.h"
 
 #include <limits.h>
+#include <string.h>
 #include <unicode/ustring.h>
+
+static bool is_ascii(const char *text) {
+    size_t length = strlen(text);
+    unsigned char seen = 0;
+#pragma omp simd reduction(| : seen)
+    for (size_t i = 0; i < length; i++) seen |= (unsigned char)text[i];
+    return seen < 0x80;
+}
 
 static bool is_text(const char *text) {
     if (!text) return false;
+    if (is_ascii(text)) return true;
     UErrorCode code = U_ZERO_ERROR;
     u_strFromUTF8(NULL, 0, NULL, text, -1, &code);
     return U_SUCCESS(code) || code == U_BUFFER_OVERFLOW_ERROR;

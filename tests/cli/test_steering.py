@@ -40,7 +40,9 @@ class Steering(ProgramTest):
         self.assertLessEqual(set(first_texts(self.qdlm, dialogs)), set(TOPICS.values()))
 
     def test_history_tells_equal_turns_apart(self):
-        dialogs = [[question, "Is it urgent?", "yes", reply] for question, reply in exchanges()[::2]]
+        dialogs = [
+            [question, "Is it urgent?", "yes", reply] for question, reply in exchanges()[::2]
+        ]
         model = train(self.folder / "history", jsonl(*dialogs), "--system=qdlm", "--threads=2")
         asked = [[question, "Is it urgent?", "yes"] for question in TOPICS]
         self.assertEqual(first_texts(model, asked), list(TOPICS.values()))

@@ -168,7 +168,9 @@ class TrainTest(ProgramTest):
 
     def test_options_that_do_not_go_together(self):
         self.assert_refused(self.train("x", "--adversarial", status=2), "--from")
-        self.assert_refused(self.train("x", "--system", "examples", "--examples-first", status=2), "generator")
+        self.assert_refused(
+            self.train("x", "--system", "examples", "--examples-first", status=2), "generator"
+        )
 
 
 if __name__ == "__main__":
