@@ -21,7 +21,8 @@ ITEMS = ["kettle", "teapot", "lamp", "rug", "frying pan", "blanket", "mug set", 
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
 CARRIERS = ["Parcelink", "Swiftpost", "Roadrunner"]
 LEADS = """(Hi,|Hello,|Hey,|Quick question:|Sorry to bother you, but|I ordered a {item} last week.
-|I bought something on {day}.|Not sure who to ask, but|Me again.|This is my first order with you.)"""
+|I bought something on {day}.|Not sure who to ask, but|Me again.
+|This is my first order with you.)"""
 TAILS = """(Thanks.|Please help.|Any ideas?|It's quite urgent.|I couldn't find it on the website.
 |Let me know.|Nobody has answered my email.|It's for my (mum|dad|sister)'s birthday.|What now?)"""
 

@@ -66,6 +66,8 @@ static riposte_status finish(const rp_proposer *proposer, const riposte_dialog *
         bool admitted;
         RP_TRY(admit(proposer, &scratch, &seen, &reply, texts[i], &admitted, error));
         if (admitted) answer->replies[kept++] = reply;
+        /* A task's runner-up is another step, not another wording of the right one. */
+        if (!admitted && i == 0 && !proposer->model->system->free_text) answer->handoff = true;
     }
     answer->reply_count = kept;
     return RIPOSTE_OK;

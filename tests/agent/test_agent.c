@@ -121,7 +121,9 @@ static void calls_only_the_tools_on_offer(void **state) {
     assert_string_equal(ask(agent, WITH(.count = 1))->replies[0].call->name, "refund");
     assert_string_equal(ask(agent, WITH(.tools = offered, .tool_count = 1))->replies[0].call->name,
                         "find");
-    assert_string_equal(ask(agent, WITH(.tools = offered))->replies[0].text, "Hello");
+    const riposte_answer *answer = ask(agent, WITH(.tools = offered));
+    assert_string_equal(answer->replies[0].text, "Hello");
+    assert_true(answer->handoff);
 }
 
 static void refuses_wrong_options(void **state) {
