@@ -39,7 +39,8 @@ static riposte_status learn_retriever(const rp_training *training, const rp_exam
     RP_TRY(rp_retriever_train(training, examples, old ? &old->retriever : NULL, &learned, error));
     RP_TRY(rp_retriever_load(&learned, &retriever, error));
     rp_report(training->options, (riposte_progress){RIPOSTE_PROGRESS_STEP, "index"});
-    return rp_example_map_build(training, examples, &retriever, old ? &old->map : NULL, &map, error);
+    return rp_example_map_build(training, examples, &retriever, old ? &old->map : NULL, &map,
+                                error);
 }
 
 static riposte_status learn_wording(const rp_training *training, const rp_examples *examples,
@@ -50,10 +51,11 @@ static riposte_status learn_wording(const rp_training *training, const rp_exampl
     rp_phrasebook book;
     rp_report(training->options, (riposte_progress){RIPOSTE_PROGRESS_STEP, "sentences"});
     RP_TRY(rp_archive_load(out, &archive, error));
-    RP_TRY(rp_phrasebook_build(&archive, training->style, &phrases, error));
+    RP_TRY(
+        rp_phrasebook_build(&archive, rp_first_dev_id(examples), training->style, &phrases, error));
     RP_TRY(rp_phrasebook_load(&phrases, archive.count, &book, error));
     RP_TRY(rp_clashes_learn(&book, &clashes, error));
-    return rp_grams_learn(&book, examples->first_id + examples->train_count, &grams, error);
+    return rp_grams_learn(&book, rp_first_dev_id(examples), &grams, error);
 }
 
 /* A request to stop ends the retriever's training. The short steps after it still run, because

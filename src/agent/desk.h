@@ -8,8 +8,9 @@
 
 #include "system/system.h"
 
-/* A reply's `score` is the logarithm of its expected overlap with the true reply. `score` gives the logarithm of how much
- * likelier a candidate is after this context than after any, but for a constant. */
+/* A reply's `score` is the logarithm of its expected overlap with the true reply. `score` gives the
+ * logarithm of how much likelier a candidate is after this context than after any, but for a
+ * constant. */
 extern const rp_system rp_desk_system;
 
 #endif

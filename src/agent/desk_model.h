@@ -5,11 +5,7 @@
 #include "retrieve/confidence.h"
 #include "retrieve/drafts.h"
 
-enum {
-    RP_DESK_NEIGHBOURS = 600,
-    RP_RANK_SIGNALS = 1 + RP_ECHOES,
-    RP_CONFIDENCE_SIGNALS = 6
-};
+enum { RP_DESK_NEIGHBOURS = 600, RP_RANK_SIGNALS = 1 + RP_ECHOES, RP_CONFIDENCE_SIGNALS = 5 };
 
 /* All that is fitted on dev dialogs. It is stored as a row of floats. */
 typedef struct {
@@ -39,7 +35,6 @@ typedef struct {
     rp_bag context, reply;
     float vector[RP_MOST_WIDTH]; /* the context's */
     rp_forecast *forecast;
-    uint8_t *word_counts; /* by word; zero between uses */
 } rp_desk_clerk;
 
 /* Loads all but the weights. */

@@ -13,11 +13,12 @@ enum {
     TURNS_AT_ONCE = 16
 };
 
-static const rp_prior neighbour_priors[RP_NEIGHBOUR_SIGNALS] = {{6.5F, 1}, {6.5F, 1}, {5, 4}};
-static const rp_prior rank_priors[RP_RANK_SIGNALS] = {{11, 4}, {1, 2}, {1, 2}, {1, 2}, {0, 2}, {0, 2}};
-static const rp_prior confidence_priors[RP_CONFIDENCE_SIGNALS] = {{0, 1}, {0.7F, 0.4F}, {0.5F, 0.7F},
-                                                                  {0, 3}, {2, 3},       {0, 0.5F}};
-static const float usual_length_price = 0.06F, wanted_length_ratio = 0.97F;
+static const rp_prior neighbour_priors[RP_NEIGHBOUR_SIGNALS] = {{5.5F, 1}, {5.5F, 1}, {5, 4}};
+static const rp_prior rank_priors[RP_RANK_SIGNALS] = {{11, 4}, {1, 2}, {1, 2},
+                                                      {1, 2},  {0, 2}, {0, 2}};
+static const rp_prior confidence_priors[RP_CONFIDENCE_SIGNALS] = {
+    {-1.3F, 1}, {1.5F, 0.5F}, {2, 2}, {0, 1}, {0, 1}};
+static const float usual_length_price = 0.16F, wanted_length_ratio = 0.98F;
 
 typedef struct {
     rp_neighbours neighbours;
@@ -46,7 +47,8 @@ typedef struct {
 
 static rp_example example_of(const tuner *self, size_t turn) {
     const rp_examples *examples = self->examples;
-    size_t mixed = turn * 1000003 % examples->dev_count; /* so that the first few are a fair sample */
+    size_t mixed =
+        turn * 1000003 % examples->dev_count; /* so that the first few are a fair sample */
     return examples->items[examples->train_count + mixed];
 }
 
@@ -96,7 +98,7 @@ static riposte_status read_turns(void *job, int thread, size_t first, size_t end
                                  riposte_error *error) {
     const tuner *self = job;
     worker *own = &self->workers[thread];
-    size_t id_limit = self->examples->first_id + self->examples->train_count;
+    size_t id_limit = rp_first_dev_id(self->examples);
     for (size_t i = first; i < end; i++) {
         dev_turn *turn = &self->turns[i];
         riposte_dialog context = rp_example_context(example_of(self, i));
@@ -175,10 +177,10 @@ static riposte_status answer_turns(void *job, int thread, size_t first, size_t e
     return RIPOSTE_OK;
 }
 
-/* Replies should be about as long as the team's. A price that is higher by 1 makes them shorter by
- * about three quarters, so one step gets near. */
+/* Replies should be about as long as the team's. Their length falls with the price at a nearly
+ * constant slope, so one step gets near. */
 static riposte_status fit_length(tuner *self, riposte_error *error) {
-    const float slope = 0.75F, turns_to_trust = 50, most_change = 0.15F;
+    const float slope = 0.6F, turns_to_trust = 50, most_change = 0.15F;
     size_t count = RP_MIN(self->count, (size_t)MOST_FOR_LENGTH);
     float chosen = 1, truth = 1;
     self->desk->weights.length_price = usual_length_price;
@@ -222,7 +224,8 @@ riposte_status rp_desk_tune(const rp_training *training, const rp_examples *exam
                   .count = RP_MIN(examples->dev_count, (size_t)MOST_TURNS)};
     RP_TRY(open_tuner(&pool, &self, error));
     RP_TRY(rp_share_work(read_turns, &self, self.count, TURNS_AT_ONCE, self.threads, error));
-    RP_TRY(rp_least_familiarity(self.familiarities, self.count, &weights->least_familiarity, error));
+    RP_TRY(rp_least_familiarity(&desk->retriever, self.familiarities, self.count,
+                                &weights->least_familiarity, error));
     rp_fit(gram_surprise, &self, neighbour_priors, RP_NEIGHBOUR_SIGNALS, weights->neighbours);
     rp_fit(rank_surprise, &self, rank_priors, RP_RANK_SIGNALS, weights->rank);
     RP_TRY(fit_length(&self, error));

@@ -75,7 +75,8 @@ static riposte_status answer_dev(const combined *self, void *generator_scratch,
     return RIPOSTE_OK;
 }
 
-static void swap_counts(rp_bleu_counts *total, const rp_bleu_counts *out, const rp_bleu_counts *in) {
+static void swap_counts(rp_bleu_counts *total, const rp_bleu_counts *out,
+                        const rp_bleu_counts *in) {
     for (int order = 0; order < RP_ORDERS; order++) {
         total->matches[order] += in->matches[order] - out->matches[order];
         total->totals[order] += in->totals[order] - out->totals[order];
@@ -116,7 +117,8 @@ static riposte_status choose_threshold(const rp_training *training, combined *se
     rp_example_list turns = {0};
     void *scratch;
     RP_TRY(rp_list_examples(&pool, training->dev, &turns, error));
-    dev_answers dev = {&pool, training->style, .count = RP_MIN(turns.count, (size_t)MOST_DEV_TURNS)};
+    dev_answers dev = {&pool, training->style,
+                       .count = RP_MIN(turns.count, (size_t)MOST_DEV_TURNS)};
     self->threshold = papers_threshold;
     if (!dev.count) return RIPOSTE_OK;
     for (int way = 0; way < WAYS; way++) RP_NEW(&pool, dev.replies[way], dev.count);
@@ -132,8 +134,9 @@ static riposte_status choose_threshold(const rp_training *training, combined *se
                   "examples answer from a cosine of %.4f up: %zu of %zu dev turns", self->threshold,
                   passed, dev.count);
     else
-        rp_notify(training->options, rp_examples_first_system.name,
-                  "examples lower the dev BLEU at every threshold, so the generator always answers");
+        rp_notify(
+            training->options, rp_examples_first_system.name,
+            "examples lower the dev BLEU at every threshold, so the generator always answers");
     return RIPOSTE_OK;
 }
 

@@ -5,7 +5,7 @@
 enum { NEWEST_BYTES = 2000 };
 
 riposte_status rp_list_examples(rp_pool *pool, rp_dialogs dialogs, rp_example_list *list,
-                                    riposte_error *error) {
+                                riposte_error *error) {
     for (size_t i = 0; i < dialogs.count; i++) {
         const riposte_dialog *dialog = &dialogs.items[i];
         for (size_t turn = 0; turn < dialog->turn_count; turn++)

@@ -35,6 +35,10 @@ typedef struct {
     size_t id_limit; /* the caller's own dev logs lie beyond it, and are not kept */
 } rp_examples;
 
+static inline size_t rp_first_dev_id(const rp_examples *examples) {
+    return examples->first_id + examples->train_count;
+}
+
 /* The examples are numbered: those of earlier models, then those trained on, then those that were
  * set aside to fit weights. */
 typedef struct {

@@ -44,7 +44,7 @@ static bool clash(const tally *counts, size_t earlier, size_t later) {
 }
 
 riposte_status rp_clashes_learn(const rp_phrasebook *book, const rp_section *out,
-                             riposte_error *error) {
+                                riposte_error *error) {
     RP_SCOPED_POOL(pool);
     uint32_t *places;
     uint8_t *clashes;
@@ -68,7 +68,7 @@ riposte_status rp_clashes_learn(const rp_phrasebook *book, const rp_section *out
 }
 
 riposte_status rp_clashes_load(const rp_section *in, const rp_phrasebook *book, rp_clashes *clashes,
-                            riposte_error *error) {
+                               riposte_error *error) {
     RP_TRY(rp_get_indices(in, "places", book->word_count, WORDS + 1, &clashes->places, error));
     return rp_get_vector(in, "clashes", RP_U8, WORDS * WORDS, &clashes->table, error);
 }

@@ -12,13 +12,13 @@ enum { RP_CLASHING_WORDS = 512 }; /* the commonest; any other word clashes only 
 
 typedef struct {
     const uint32_t *places; /* by word: among the commonest, or RP_CLASHING_WORDS */
-    const uint8_t *table; /* by the earlier word's place and the later one's */
+    const uint8_t *table;   /* by the earlier word's place and the later one's */
 } rp_clashes;
 
 riposte_status rp_clashes_learn(const rp_phrasebook *book, const rp_section *out,
-                             riposte_error *error);
+                                riposte_error *error);
 riposte_status rp_clashes_load(const rp_section *in, const rp_phrasebook *book, rp_clashes *clashes,
-                            riposte_error *error);
+                               riposte_error *error);
 
 /* Whether one sentence may stand somewhere after another. */
 bool rp_may_follow(const rp_clashes *clashes, rp_list earlier_words, rp_list later_words);

@@ -53,12 +53,12 @@ static bool may_precede(composer *self, uint8_t earlier, uint8_t later) {
     const rp_lists *tokens = &self->drafting->book->tokens;
     int8_t *allowed = &self->allowed[earlier][later];
     if (!*allowed)
-        *allowed = earlier != later &&
-                           rp_may_follow(self->drafting->clashes,
-                                          rp_list_at(tokens, self->parts[earlier].sentence),
-                                          rp_list_at(tokens, self->parts[later].sentence))
-                       ? 1
-                       : -1;
+        *allowed =
+            earlier != later && rp_may_follow(self->drafting->clashes,
+                                              rp_list_at(tokens, self->parts[earlier].sentence),
+                                              rp_list_at(tokens, self->parts[later].sentence))
+                ? 1
+                : -1;
     return *allowed > 0;
 }
 
@@ -126,9 +126,9 @@ static riposte_status add_draft(rp_pool *pool, const composer *self, const row *
         parts[i] = self->parts[found->parts[i]];
         sentences[i] = parts[i].sentence;
     }
-    RP_PUSH(pool, *drafts,
-            (rp_draft){found->utility - joining_price, 0, RP_ABSENT, {sentences, found->count},
-                       parts});
+    RP_PUSH(
+        pool, *drafts,
+        (rp_draft){found->utility - joining_price, 0, RP_ABSENT, {sentences, found->count}, parts});
     return RIPOSTE_OK;
 }
 

@@ -22,7 +22,7 @@ riposte_status rp_replies_are_close(const rp_style *style, const char *one, cons
         if (i < first_count) surplus[word]++;
         else shared += surplus[word]-- > 0;
     }
-    *close = rp_is_close(shared, lengths[0], lengths[1]);
+    *close = 4 * shared >= lengths[0] + lengths[1];
     return RIPOSTE_OK;
 }
 

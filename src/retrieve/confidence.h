@@ -6,10 +6,6 @@
 #include "text/style.h"
 
 /* Two replies are close if they share at least half of their tokens, placeholders aside. */
-static inline bool rp_is_close(size_t shared, size_t length, size_t other_length) {
-    return 4 * shared >= length + other_length;
-}
-
 riposte_status rp_replies_are_close(const rp_style *style, const char *one, const char *other,
                                     bool *close, riposte_error *error);
 

@@ -1,10 +1,19 @@
 #include "retrieve/drafts.h"
 
+#include "base/random.h"
 #include "retrieve/sentences.h"
 
-/* The forecast leaves out what only one reply says, which is right where the weight is spread. Where
- * it rests on one reply, as for a question that the logs answer, that reply must win. */
-static const float support_worth = 6;
+/* The forecast leaves out what only one reply says, which is right where the weight is spread.
+ * Where it rests on one reply, as for a question that the logs answer, that reply must win. */
+static const float lead_worth = 14, spread_weight = 0.2F;
+
+/* Drafts within this share of each other are as good as equal. Letting the context break such ties
+ * keeps one wording from going to everybody. */
+static const float tie_share = 0.08F;
+
+static uint64_t wording_of(rp_list sentences) {
+    return rp_hash(sentences.items, sentences.count * sizeof *sentences.items);
+}
 
 static riposte_status add_whole(rp_pool *pool, const rp_drafting *drafting, rp_drafts *drafts,
                                 riposte_error *error) {
@@ -13,19 +22,18 @@ static riposte_status add_whole(rp_pool *pool, const rp_drafting *drafting, rp_d
         rp_neighbour neighbour = drafting->neighbours.items[i];
         rp_list sentences = rp_list_at(&drafting->book->mended, neighbour.id);
         uint32_t number;
-        RP_TRY(rp_numbering_add(pool, &wordings,
-                                rp_hash(sentences.items, sentences.count * sizeof(uint32_t)),
-                                &number, error));
+        RP_TRY(rp_numbering_add(pool, &wordings, wording_of(sentences), &number, error));
         if (number >= drafting->most_whole) continue;
         if (number >= drafts->count)
             RP_PUSH(pool, *drafts, (rp_draft){.example = neighbour.id, .sentences = sentences});
-        drafts->items[number].support += neighbour.weight;
+        drafts->items[number].lead += neighbour.weight;
     }
     for (size_t i = 0; i < drafts->count; i++) {
         rp_draft *draft = &drafts->items[i];
+        draft->lead = fmaxf(draft->lead - spread_weight, 0);
         draft->utility =
             rp_forecast_utility(drafting->forecast, draft->sentences, drafting->length_price) +
-            support_worth * draft->support * draft->support;
+            lead_worth * draft->lead * draft->lead;
     }
     return RIPOSTE_OK;
 }
@@ -48,6 +56,11 @@ riposte_status rp_drafts_make(rp_pool *pool, const rp_drafting *drafting, rp_dra
     RP_TRY(add_whole(pool, drafting, drafts, error));
     RP_TRY(sort_drafts(pool, drafts, error));
     RP_TRY(rp_drafts_compose(pool, drafting, drafts, error));
+    for (size_t i = 0; i < drafts->count; i++) {
+        rp_random random = rp_random_seeded(drafting->neighbours.items[0].id,
+                                            wording_of(drafts->items[i].sentences));
+        drafts->items[i].utility *= 1 - tie_share * rp_random_uniform(&random);
+    }
     return sort_drafts(pool, drafts, error);
 }
 

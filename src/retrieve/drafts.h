@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     float utility;
-    float support;    /* the weight of the neighbours that gave just this reply */
+    float lead;       /* the weight of the neighbours that gave just this reply, past a fifth */
     uint32_t example; /* whose whole reply it is, or RP_ABSENT */
     rp_list sentences;
     const rp_part *parts; /* one for each sentence, unless it is a whole reply */

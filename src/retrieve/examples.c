@@ -167,7 +167,7 @@ static riposte_status calibrate(training_job *job, const rp_training *training,
                                 const rp_section *out, riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     float weights[SIGNALS] = {0};
-    uint32_t first_dev_id = (uint32_t)(job->examples.first_id + job->examples.train_count);
+    uint32_t first_dev_id = (uint32_t)rp_first_dev_id(&job->examples);
     size_t count = RP_MIN(job->examples.dev_count, (size_t)MOST_TRIALS);
     RP_TRY(rp_put_vector(out, "first_dev_id", RP_U32, &first_dev_id, 1, error));
     RP_TRY(rp_put_vector(out, "confidence", RP_F32, weights, SIGNALS, error));

@@ -8,8 +8,7 @@ enum { LIKENESS, COHERENCE, COMMON_LETTERS, COMMON_WORDS, FOLLOWS_UP, SIGNALS };
  * Length alone is no signal, since short questions are real ones. */
 static const float weights[SIGNALS] = {13, 1.2F, 17.5F, -7.2F, 1.5F};
 
-/* This share of real turns is handed off, unless they are all far above what strange ones reach. */
-static const float share_handed_off = 0.125F, surely_familiar = 16.5F, margin_for_few = 1.5F;
+static const float share_handed_off = 0.125F, margin_for_few = 1.5F;
 
 /* How far the message's features point the same way: about 1 for unrelated ones. */
 static float coherence(const rp_retriever *retriever, const rp_bag *context) {
@@ -47,9 +46,7 @@ float rp_message_familiarity(const rp_retriever *retriever, const rp_bag *contex
     const float usual_weights[RP_NEIGHBOUR_SIGNALS] = {6, 6};
     float signals[SIGNALS] = {0};
     rp_neighbours_weigh(neighbours, usual_weights);
-    for (size_t i = 0; i < neighbours.count; i++)
-        signals[LIKENESS] +=
-            neighbours.items[i].weight * neighbours.items[i].signals[RP_FITS_CONTEXT];
+    signals[LIKENESS] = rp_neighbours_mean(neighbours, RP_FITS_CONTEXT);
     signals[COHERENCE] = coherence(retriever, context);
     signals[COMMON_WORDS] = commonness(retriever, context, RP_WORD, 0.3F);
     signals[COMMON_LETTERS] = commonness(retriever, context, RP_LETTERS, signals[COMMON_WORDS]);
@@ -58,8 +55,14 @@ float rp_message_familiarity(const rp_retriever *retriever, const rp_bag *contex
     return rp_weigh(weights, signals, SIGNALS);
 }
 
-riposte_status rp_least_familiarity(const float *held_out, size_t count, float *least,
-                                    riposte_error *error) {
+/* What strange messages seldom reach; the more wordings the logs hold, the more of them they match.
+ * Logs that repeat themselves lie far above it, and a threshold there would refuse a paraphrase. */
+static float surely_familiar(const rp_retriever *retriever) {
+    return 11.3F + 0.9F * log1pf((float)retriever->table.count / 5000);
+}
+
+riposte_status rp_least_familiarity(const rp_retriever *retriever, const float *held_out,
+                                    size_t count, float *least, riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     rp_scored *sorted;
     RP_NEW(&scratch, sorted, count + 1);
@@ -68,6 +71,7 @@ riposte_status rp_least_familiarity(const float *held_out, size_t count, float *
     /* A new real turn falls below the k-th lowest of n with a chance of k / (n + 1). */
     size_t rank = (size_t)(share_handed_off * (float)(count + 1));
     *least = rank ? -sorted[rank - 1].score : -sorted[0].score - margin_for_few;
-    *least = count ? fminf(*least, surely_familiar) : surely_familiar - 3 * margin_for_few;
+    float most = surely_familiar(retriever);
+    *least = count ? fminf(*least, most) : most - margin_for_few;
     return RIPOSTE_OK;
 }

@@ -42,8 +42,8 @@ static riposte_status count_all(rp_pool *pool, const rp_style *style, const rp_e
 }
 
 riposte_status rp_census_take(rp_pool *pool, const rp_training *training,
-                              const rp_examples *examples, const rp_retriever *old, rp_census *census,
-                              riposte_error *error) {
+                              const rp_examples *examples, const rp_retriever *old,
+                              rp_census *census, riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     rp_census all = {0};
     RP_TRY(count_all(&scratch, training->style, examples, &all, error));
@@ -51,10 +51,11 @@ riposte_status rp_census_take(rp_pool *pool, const rp_training *training,
     for (size_t row = 0; old && row < old->table.count; row++)
         RP_TRY(count_feature(pool, census, old->features.keys.items[row], old->counts[row], error));
 
-    size_t least = RP_MIN(1 + examples->train_count / EXAMPLES_FOR_EACH_COUNT,
-                          (size_t)USUAL_LEAST_COUNT);
+    size_t least =
+        RP_MIN(1 + examples->train_count / EXAMPLES_FOR_EACH_COUNT, (size_t)USUAL_LEAST_COUNT);
     int wanted = training->options->vocabulary;
-    rp_best kept = {.limit = RP_MIN(all.counts.count, wanted ? (size_t)wanted : USUAL_MOST_FEATURES)};
+    rp_best kept = {.limit =
+                        RP_MIN(all.counts.count, wanted ? (size_t)wanted : USUAL_MOST_FEATURES)};
     RP_NEW(&scratch, kept.items, kept.limit);
     for (uint32_t i = 0; i < all.counts.count; i++) {
         rp_feature_kind kind = rp_kind_of(all.features.keys.items[i]);

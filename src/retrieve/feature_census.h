@@ -12,7 +12,7 @@ typedef struct {
 
 /* The features of `old`, which may be NULL, keep their numbers. Large logs are sampled. */
 riposte_status rp_census_take(rp_pool *pool, const rp_training *training,
-                              const rp_examples *examples, const rp_retriever *old, rp_census *census,
-                              riposte_error *error);
+                              const rp_examples *examples, const rp_retriever *old,
+                              rp_census *census, riposte_error *error);
 
 #endif

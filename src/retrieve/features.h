@@ -33,7 +33,7 @@ typedef struct {
     const rp_style *style;
     rp_numbering features;
     size_t message_end; /* the features of the customer's last message come first, up to here */
-    size_t words_read; /* only ever added to */
+    size_t words_read;  /* only ever added to */
     float weights[RP_MOST_FEATURES];
 } rp_bag;
 

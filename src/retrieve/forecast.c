@@ -6,8 +6,8 @@ enum { LENGTHS = 15, COUNT_PLACE = LENGTHS, LENGTH_OFFSET = 6 };
 
 static const float lengths_apart = 0.3F, length_tolerance = 0.42F; /* in doublings */
 
-/* BLEU's slope by a match of each order is the inverse of that order's usual precision. */
-static const float bleu_slopes[RP_ORDERS] = {0.1F, 0.32F, 0.68F, 1.2F};
+/* BLEU's slope by a match of each order goes as the inverse of that order's usual precision. */
+static const float bleu_slopes[RP_ORDERS] = {0.25F, 0.8F, 1.7F, 3};
 
 typedef struct {
     float values[LENGTHS + 1];
@@ -58,8 +58,8 @@ static void find_grams(const rp_forecast *self, rp_list sentences, rp_reply_gram
 static float drop_repeats(rp_forecast *self, rp_reply_grams *found, int order) {
     uint32_t *known = found->known[order], visit = ++self->visit;
     size_t count = found->counts[order], kept = 0;
-    float square = 1e-6F + self->grams->unknown_rarity *
-                               (float)(rp_gram_count(found->length, order) - count);
+    float square =
+        1e-6F + self->grams->unknown_rarity * (float)(rp_gram_count(found->length, order) - count);
     for (size_t i = 0; i < count; i++) {
         uint32_t gram = known[i];
         bool fresh = self->states[gram].visit != visit;
@@ -116,7 +116,11 @@ riposte_status rp_forecast_make(rp_forecast *self, rp_neighbours neighbours, rip
     return RIPOSTE_OK;
 }
 
-float rp_forecast_utility(rp_forecast *self, rp_list sentences, float length_price) {
+typedef struct {
+    float cider, bleu, length;
+} outlook;
+
+static outlook expect(rp_forecast *self, rp_list sentences) {
     rp_reply_grams found;
     find_grams(self, sentences, &found);
     int below = (int)self->places[found.length];
@@ -134,7 +138,16 @@ float rp_forecast_utility(rp_forecast *self, rp_list sentences, float length_pri
         cider += product * scale * (10.0F / RP_ORDERS);
         bleu += bleu_slopes[order] * matches;
     }
-    return cider + (bleu - length_price * (float)found.length) / self->usual_length;
+    return (outlook){cider, bleu, (float)found.length};
+}
+
+float rp_forecast_utility(rp_forecast *self, rp_list sentences, float length_price) {
+    outlook gain = expect(self, sentences);
+    return gain.cider + (gain.bleu - length_price * gain.length) / self->usual_length;
+}
+
+float rp_forecast_cider(rp_forecast *self, rp_list sentences) {
+    return expect(self, sentences).cider;
 }
 
 float rp_forecast_promise(const rp_forecast *self, uint32_t sentence) {

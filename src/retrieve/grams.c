@@ -41,7 +41,8 @@ static riposte_status count_reply(rp_pool *pool, rp_sentence reply, uint32_t ser
     uint32_t numbers[RP_MOST_REPLY_TOKENS];
     for (int order = 0; order < RP_ORDERS; order++) {
         RP_TRY(rp_number_grams(pool, &all->keys, reply, order, numbers, error));
-        while (all->counts.count < all->keys.keys.count) RP_PUSH(pool, all->counts, (gram_count){0});
+        while (all->counts.count < all->keys.keys.count)
+            RP_PUSH(pool, all->counts, (gram_count){0});
         for (size_t i = 0; i < rp_gram_count(reply.count, order); i++) {
             gram_count *count = &all->counts.items[numbers[i]];
             *count = (gram_count){count->replies + (count->last_reply != serial), serial};

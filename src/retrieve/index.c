@@ -53,8 +53,8 @@ riposte_status rp_index_search(const rp_index *index, rp_index_query query, rp_b
                                riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     const rp_kernels *dense = index->rows.routines.dense;
-    size_t likely = 1 + 2 * RP_MIN(query.effort, index->rows.count) * index->groups.count /
-                            index->rows.count;
+    size_t likely =
+        1 + 2 * RP_MIN(query.effort, index->rows.count) * index->groups.count / index->rows.count;
     rp_best groups = {.limit = RP_MIN(likely, index->groups.count)};
     RP_NEW(&scratch, groups.items, groups.limit);
     for (uint32_t i = 0; i < index->groups.count; i++)

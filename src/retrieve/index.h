@@ -30,7 +30,7 @@ riposte_status rp_index_build(const rp_index_plan *plan, const rp_section *out,
 typedef struct {
     rp_codes rows;
     const float *offsets; /* by row: the exact dot product of its centre and its difference */
-    rp_lists groups; /* their items are the rows' ids */
+    rp_lists groups;      /* their items are the rows' ids */
     const float *centres;
 } rp_index;
 

@@ -40,7 +40,8 @@ static riposte_status draw_samples(void *job, int thread, size_t first, size_t e
     const builder *self = job;
     size_t stride = self->plan->count / (size_t)self->sample.rows;
     for (size_t i = first; i < end; i++)
-        RP_TRY(self->plan->source(self->plan->user, (uint32_t)(i * stride + rp_hash_mix(i) % stride),
+        RP_TRY(self->plan->source(self->plan->user,
+                                  (uint32_t)(i * stride + rp_hash_mix(i) % stride),
                                   row_of(self->sample, i), error));
     return RIPOSTE_OK;
 }
@@ -48,7 +49,8 @@ static riposte_status draw_samples(void *job, int thread, size_t first, size_t e
 static riposte_status find_centres(rp_pool *pool, builder *self, riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     const rp_index_plan *plan = self->plan;
-    size_t groups = 1 + RP_MIN(plan->count / LEAST_GROUP_ROWS, (size_t)sqrt((double)plan->count) / 2);
+    size_t groups =
+        1 + RP_MIN(plan->count / LEAST_GROUP_ROWS, (size_t)sqrt((double)plan->count) / 2);
     size_t samples = RP_MIN(plan->count, groups * SAMPLES_FOR_EACH_GROUP);
     rp_compute *compute;
     RP_TRY(rp_compute_open(&scratch, plan->threads, &compute, error));
@@ -69,8 +71,8 @@ static riposte_status encode_vectors(void *job, int thread, size_t first, size_t
     rp_matrix vectors;
     RP_TRY(rp_matrix_new(&scratch, (int)(end - first), self->rows.width, &vectors, error));
     for (size_t id = first; id < end; id++)
-        RP_TRY(self->plan->source(self->plan->user, (uint32_t)id, row_of(vectors, id - first),
-                                  error));
+        RP_TRY(
+            self->plan->source(self->plan->user, (uint32_t)id, row_of(vectors, id - first), error));
     RP_TRY(find_groups(self, vectors, self->groups + first, error));
     for (size_t id = first; id < end; id++) {
         float *vector = row_of(vectors, id - first);
@@ -111,9 +113,9 @@ static riposte_status lay_out(const builder *self, const rp_section *out, ripost
     rearrange(self, ids, count);
     RP_TRY(rp_lists_save(&(rp_lists){groups, starts, ids}, out, "groups", error));
     RP_TRY(rp_put_vector(out, "offsets", RP_F32, self->offsets, count, error));
-    return rp_section_put(out, "centres",
-                          (rp_stored){RP_F32, groups, (size_t)self->rows.width, self->centres.value.data},
-                          error);
+    return rp_section_put(
+        out, "centres",
+        (rp_stored){RP_F32, groups, (size_t)self->rows.width, self->centres.value.data}, error);
 }
 
 riposte_status rp_index_build(const rp_index_plan *plan, const rp_section *out,

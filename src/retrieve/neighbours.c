@@ -95,3 +95,10 @@ void rp_neighbours_weigh(rp_neighbours neighbours, const float weights[RP_NEIGHB
         sum += one->weight = expf(one->weight - most);
     for (rp_neighbour *one = neighbours.items; one < end; one++) one->weight /= sum;
 }
+
+float rp_neighbours_mean(rp_neighbours neighbours, int signal) {
+    float mean = 0;
+    for (size_t i = 0; i < neighbours.count; i++)
+        mean += neighbours.items[i].weight * neighbours.items[i].signals[signal];
+    return mean;
+}

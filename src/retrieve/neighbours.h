@@ -1,9 +1,10 @@
-/* The examples that resemble a context, each weighted by the chance that it shows the next reply. */
+/* The examples that resemble a context, each weighted by the chance that it shows the next reply.
+ */
 #ifndef RP_RETRIEVE_NEIGHBOURS_H
 #define RP_RETRIEVE_NEIGHBOURS_H
 
-#include "retrieve/retriever.h"
 #include "retrieve/index.h"
+#include "retrieve/retriever.h"
 
 /* Every example's two vectors. Read-only. */
 typedef struct {
@@ -44,5 +45,8 @@ riposte_status rp_neighbours_find(rp_pool *pool, const rp_example_map *map, cons
 
 /* A softmax of the weighted signals. */
 void rp_neighbours_weigh(rp_neighbours neighbours, const float weights[RP_NEIGHBOUR_SIGNALS]);
+
+/* A signal's weighted mean. */
+float rp_neighbours_mean(rp_neighbours neighbours, int signal);
 
 #endif

@@ -1,7 +1,7 @@
 #include "retrieve/phrasebook.h"
 
-#include "retrieve/sentences.h"
 #include "base/stored.h"
+#include "retrieve/sentences.h"
 #include "text/privacy.h"
 
 enum { SEEN = 128 }; /* a trait while building */
@@ -21,7 +21,8 @@ static riposte_status number_sentence(builder *self, rp_pool *scratch, rp_span t
     if (*number < self->traits.count) return RIPOSTE_OK;
     rp_spans words = {0};
     RP_PUSH(self->pool, self->traits, 0);
-    RP_TRY(rp_style_split(self->style, scratch, self->sentences.texts.items[*number], &words, error));
+    RP_TRY(
+        rp_style_split(self->style, scratch, self->sentences.texts.items[*number], &words, error));
     for (size_t i = 0; i < RP_MIN(words.count, (size_t)RP_MOST_REPLY_TOKENS); i++) {
         uint32_t word;
         RP_TRY(rp_lexicon_add(self->pool, &self->words, words.items[i].text, words.items[i].length,
@@ -53,7 +54,8 @@ static riposte_status add_reply(builder *self, const char *text, bool teaches,
 
 /* A reply teaches how its sentences are used only the first time, and only if it is one paragraph.
  */
-static riposte_status add_example(builder *self, const char *text, riposte_error *error) {
+static riposte_status add_example(builder *self, const char *text, bool teaches,
+                                  riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     const char *mended;
     RP_TRY(rp_privacy_mend(&scratch, text, &mended, error));
@@ -63,7 +65,8 @@ static riposte_status add_example(builder *self, const char *text, riposte_error
     uint32_t number;
     RP_TRY(rp_numbering_add(self->pool, &self->wordings, rp_hash(mended, strlen(mended)), &number,
                             error));
-    return add_reply(self, mended, number == known && !strchr(mended, '\n'), &self->mended, error);
+    teaches = teaches && number == known && !strchr(mended, '\n');
+    return add_reply(self, mended, teaches, &self->mended, error);
 }
 
 static riposte_status save_lists(const rp_growing_lists *growing, const rp_section *out,
@@ -72,12 +75,13 @@ static riposte_status save_lists(const rp_growing_lists *growing, const rp_secti
     return rp_lists_save(&lists, out, name, error);
 }
 
-riposte_status rp_phrasebook_build(const rp_archive *archive, const rp_style *style,
-                                   const rp_section *out, riposte_error *error) {
+riposte_status rp_phrasebook_build(const rp_archive *archive, size_t id_limit,
+                                   const rp_style *style, const rp_section *out,
+                                   riposte_error *error) {
     RP_SCOPED_POOL(pool);
     builder self = {&pool, style};
     for (size_t id = 0; id < archive->count; id++)
-        RP_TRY(add_example(&self, archive->replies[id], error));
+        RP_TRY(add_example(&self, archive->replies[id], id < id_limit, error));
     size_t count = self.traits.count;
     RP_TRY(rp_section_put_strings(out, "words", self.words.texts.items, self.words.texts.count,
                                   error));

@@ -30,8 +30,10 @@ typedef struct {
     rp_lists mended;       /* by example: its sentences as sent where nothing can be filled in */
 } rp_phrasebook;
 
-riposte_status rp_phrasebook_build(const rp_archive *archive, const rp_style *style,
-                                   const rp_section *out, riposte_error *error);
+/* Only the examples below `id_limit` show how sentences are used. */
+riposte_status rp_phrasebook_build(const rp_archive *archive, size_t id_limit,
+                                   const rp_style *style, const rp_section *out,
+                                   riposte_error *error);
 riposte_status rp_phrasebook_load(const rp_section *in, size_t example_count, rp_phrasebook *book,
                                   riposte_error *error);
 

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-riposte_status rp_retriever_load(const rp_section *in, rp_retriever *retriever, riposte_error *error) {
+riposte_status rp_retriever_load(const rp_section *in, rp_retriever *retriever,
+                                 riposte_error *error) {
     const uint64_t *texts;
     RP_TRY(rp_get_keys(in, "features", &retriever->features, error));
     RP_TRY(rp_codes_load(in, &retriever->table, error));
@@ -47,8 +48,8 @@ void rp_echoes(const rp_retriever *retriever, const rp_bag *context, const rp_ba
         uint64_t feature = reply->features.keys.items[i];
         rp_feature_kind kind = rp_kind_of(feature);
         if (kind > RP_LETTERS) continue;
-        float rarity =
-            logf((float)(retriever->text_count + 2) / ((float)rp_feature_count(retriever, feature) + 2));
+        float rarity = logf((float)(retriever->text_count + 2) /
+                            ((float)rp_feature_count(retriever, feature) + 2));
         totals[kind] += rarity * rarity;
         for (size_t k = 0; k < RP_ECHOES; k++)
             if (echo_kinds[k].in_reply == kind &&

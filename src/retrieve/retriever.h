@@ -1,4 +1,5 @@
-/* The learned retriever: it gives contexts and replies vectors whose cosine says how well they fit. */
+/* The learned retriever: it gives contexts and replies vectors whose cosine says how well they fit.
+ */
 #ifndef RP_RETRIEVE_RETRIEVER_H
 #define RP_RETRIEVE_RETRIEVER_H
 
@@ -18,9 +19,11 @@ typedef struct {
 
 /* `old` is the retriever to go on from, or NULL. */
 riposte_status rp_retriever_train(const rp_training *training, const rp_examples *examples,
-                                const rp_retriever *old, const rp_section *out, riposte_error *error);
+                                  const rp_retriever *old, const rp_section *out,
+                                  riposte_error *error);
 
-riposte_status rp_retriever_load(const rp_section *in, rp_retriever *retriever, riposte_error *error);
+riposte_status rp_retriever_load(const rp_section *in, rp_retriever *retriever,
+                                 riposte_error *error);
 
 /* Gives a vector of length 1, or zeros where no feature is known. */
 void rp_retriever_encode(const rp_retriever *retriever, const rp_bag *bag, float *vector);

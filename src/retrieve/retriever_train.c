@@ -1,15 +1,15 @@
+#include "base/stored.h"
 #include "base/threads.h"
 #include "nn/trainer.h"
 #include "retrieve/contrast.h"
 #include "retrieve/feature_census.h"
-#include "base/stored.h"
 
 #include <string.h>
 
 enum {
     USUAL_WIDTH = 256,
     USUAL_BATCH = 512,
-    USUAL_EPOCHS = 8,
+    USUAL_EPOCHS = 12,
     LEAST_EPOCHS = 2,
     MOST_EPOCHS = 40,
     LEAST_UPDATES = 80,
@@ -20,7 +20,7 @@ enum {
 };
 
 /* With most features dropped, no single one can stand for a training pair. */
-static const float usual_dropout = 0.65F, usual_rate = 0.05F, first_size = 0.035F, first_square = 1;
+static const float usual_dropout = 0.7F, usual_rate = 0.05F, first_size = 0.035F, first_square = 1;
 
 typedef struct {
     rp_pool pool;
@@ -136,7 +136,8 @@ static riposte_status first_table(rp_pool *pool, const riposte_train_options *op
     int width = old ? old->table.width
                     : (int)rp_padded_width(options->embedding ? options->embedding : USUAL_WIDTH);
     if (width > RP_MOST_WIDTH)
-        return RP_FAIL(RIPOSTE_BAD_CALL, "the retriever's --embedding is at most %d", RP_MOST_WIDTH);
+        return RP_FAIL(RIPOSTE_BAD_CALL, "the retriever's --embedding is at most %d",
+                       RP_MOST_WIDTH);
     RP_TRY(rp_matrix_new(pool, (int)rows, width, &self->table.value, error));
     RP_TRY(rp_matrix_new(pool, 1, (int)rows, &self->squares.value, error));
     self->optimiser = (rp_row_optimiser){self->table.value, self->squares.value.data,
@@ -205,8 +206,8 @@ static riposte_status save(const teacher *self, json_t *curve, const rp_section 
 }
 
 riposte_status rp_retriever_train(const rp_training *training, const rp_examples *examples,
-                                const rp_retriever *old, const rp_section *out,
-                                riposte_error *error) {
+                                  const rp_retriever *old, const rp_section *out,
+                                  riposte_error *error) {
     RP_SCOPED_POOL(pool);
     const riposte_train_options *options = training->options;
     int batch = options->batch ? options->batch : USUAL_BATCH;
@@ -221,20 +222,20 @@ riposte_status rp_retriever_train(const rp_training *training, const rp_examples
     rp_network carried = {&pool};
     RP_PUSH(&pool, carried.parameters, (rp_named_parameter){"table", RP_TABLE, &self.table});
     RP_PUSH(&pool, carried.parameters, (rp_named_parameter){"squares", RP_BIAS, &self.squares});
-    rp_lesson lesson = {
-        .stage = "retriever",
-        .options = options,
-        .checkpoint = training->checkpoint,
-        .fingerprint = fingerprint(&self),
-        .compute = self.compute,
-        .network = &(rp_network){&pool},
-        .carried = &carried,
-        .example_count = examples->train_count,
-        .batch = batch,
-        .epochs = options->epochs ? options->epochs : usual_epochs(examples->train_count, batch),
-        .user = &self,
-        .step = step,
-        .judge = judge};
+    rp_lesson lesson = {.stage = "retriever",
+                        .options = options,
+                        .checkpoint = training->checkpoint,
+                        .fingerprint = fingerprint(&self),
+                        .compute = self.compute,
+                        .network = &(rp_network){&pool},
+                        .carried = &carried,
+                        .example_count = examples->train_count,
+                        .batch = batch,
+                        .epochs = options->epochs ? options->epochs
+                                                  : usual_epochs(examples->train_count, batch),
+                        .user = &self,
+                        .step = step,
+                        .judge = judge};
     json_t *curve;
     RP_TRY(rp_train(&lesson, &curve, error));
     return save(&self, curve, out, error);

@@ -37,7 +37,8 @@ riposte_status rp_split_sentences(rp_pool *pool, const char *text, rp_sentence_t
         const rp_token *token = &tokens.items[i], *next = i + 1 < tokens.count ? token + 1 : NULL;
         if (is_stop(token)) stopped = i > first && !is_initial(token - 1);
         else stopped = stopped && trails(token);
-        if (next && !(stopped && !is_stop(next) && !trails(next) && may_open(next, cased))) continue;
+        if (next && !(stopped && !is_stop(next) && !trails(next) && may_open(next, cased)))
+            continue;
         const char *start = tokens.items[first].text;
         RP_PUSH(pool, *sentences,
                 (rp_sentence_text){{start, (size_t)(rp_token_end(token) - start)}, stopped});

@@ -78,8 +78,8 @@ static riposte_status open_learner(rp_pool *pool, learner *self, riposte_error *
     RP_TRY(rp_routines_choose(&self->routines, error));
     self->random = rp_random_seeded(options->seed, 0);
     self->width = (int)rp_padded_width((size_t)options->dimensions);
-    self->arcs = RP_MIN(RP_MIN(options->threads, (int)MOST_ARCS),
-                        1 + (int)(words / WORDS_FOR_EACH_ARC));
+    self->arcs =
+        RP_MIN(RP_MIN(options->threads, (int)MOST_ARCS), 1 + (int)(words / WORDS_FOR_EACH_ARC));
     RP_NEW(pool, self->inputs, words * self->width);
     RP_NEW(pool, self->outputs, words * self->width);
     RP_NEW(pool, self->blanks, self->arcs * self->width);
@@ -146,8 +146,8 @@ static void draw_outputs(const learner *self, rp_random *random, place centre, f
     for (int k = 1; k < RP_SKIP_GRAM_OUTPUTS; k++) {
         size_t slot = (size_t)self->arc_starts[centre.arc] +
                       rp_random_below(random, self->arc_lengths[centre.arc]);
-        uint32_t word = self->circle.items[slot < self->circle.count ? slot
-                                                                     : slot - self->circle.count];
+        uint32_t word =
+            self->circle.items[slot < self->circle.count ? slot : slot - self->circle.count];
         outputs[k] = self->outputs + (size_t)word * self->width;
         if (word != centre.word) continue;
         outputs[k] = self->blanks + centre.arc * self->width;
@@ -190,8 +190,8 @@ static riposte_status learn_round(learner *self, riposte_error *error) {
 static riposte_status learn(learner *self, riposte_error *error) {
     const riposte_vector_options *options = self->options;
     size_t total = self->corpus.tokens.count;
-    size_t usual = RP_MIN(RP_MAX(LEAST_TOKENS_READ / total, (size_t)USUAL_EPOCHS),
-                          (size_t)MOST_USUAL_EPOCHS);
+    size_t usual =
+        RP_MIN(RP_MAX(LEAST_TOKENS_READ / total, (size_t)USUAL_EPOCHS), (size_t)MOST_USUAL_EPOCHS);
     riposte_progress progress = {.stage = "word2vec",
                                  .epochs = options->epochs ? options->epochs : (int)usual};
     double start = rp_clock(), done = 0;

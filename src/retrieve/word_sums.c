@@ -11,7 +11,8 @@ riposte_status rp_word_vectors_add(const rp_word_vectors *vectors, const rp_styl
     RP_TRY(rp_routines_choose(&routines, error));
     RP_TRY(rp_style_split(style, pool, text, &words, error));
     for (size_t i = 0; i < words.count; i++) {
-        uint32_t word = rp_lexicon_find(&vectors->words, words.items[i].text, words.items[i].length);
+        uint32_t word =
+            rp_lexicon_find(&vectors->words, words.items[i].text, words.items[i].length);
         if (word != RP_ABSENT)
             routines.dense->blend(1, vectors->values + word * vectors->dimensions, 1, sum,
                                   (int)vectors->dimensions);

@@ -5,7 +5,7 @@ import unittest
 
 from program import ProgramTest, riposte
 
-SYSTEMS = ("examples", "lstm", "blstm", "hred", "baseline")
+SYSTEMS = ("auto", "examples", "lstm", "blstm", "hred", "baseline")
 NAMES = ("Priya", "Omar", "Ingrid", "Tunde", "Mei")
 DETAILS = ("priya", "48213", "elm", "raman", "4111", "7946", "sarah")
 LINK = "https://shop.example/Returns"
