@@ -233,10 +233,14 @@ class SameAsTheCommandLine(ServerTest):
             [user(ASKED) | {"name": name}, assistant(f"Hi {name}, it is on its way.")]
             for name in names
         ]
-        model = self.train("named", self.write("named.jsonl", as_logs(dialogs)), "--system", "examples")
+        model = self.train(
+            "named", self.write("named.jsonl", as_logs(dialogs)), "--system", "examples"
+        )
         server = self.serve(model, "--var", "name=friend")
         given = [{"name": "Ada"}, None, {"name": "Bo"}, {"name": None}] * 5
-        sent = [server.send("/v1/replies", {"messages": [user(ASKED)], "variables": v}) for v in given]
+        sent = [
+            server.send("/v1/replies", {"messages": [user(ASKED)], "variables": v}) for v in given
+        ]
         greetings = [finish().json["replies"][0]["text"].split(",")[0] for finish in sent]
         self.assertEqual(greetings, ["Hi Ada", "Hi friend", "Hi Bo", "Hi friend"] * 5)
 
