@@ -70,12 +70,16 @@ static riposte_status is_new(const choice *self, candidate *one, size_t pass, bo
 }
 
 static riposte_status consider(choice *self, candidate *one, size_t pass, riposte_error *error) {
+    const rp_request *request = self->request;
     bool wanted;
     if (one->settled) return RIPOSTE_OK;
     RP_TRY(is_new(self, one, pass, &wanted, error));
     if (!wanted) return RIPOSTE_OK;
     one->settled = true;
     RP_TRY(need_text(self, one, error));
+    if (request->admits)
+        RP_TRY(request->admits(request->judge, self->place, one->text, &wanted, error));
+    if (!wanted) return RIPOSTE_OK;
     RP_PUSH(self->scratch, self->chosen, one);
     candidate **chosen = self->chosen.items;
     for (size_t i = self->chosen.count - 1;

@@ -73,6 +73,21 @@ static riposte_status finish(const rp_proposer *proposer, const riposte_dialog *
     return RIPOSTE_OK;
 }
 
+typedef struct {
+    const rp_proposer *proposer;
+    rp_dialogs contexts; /* unmasked */
+    const size_t *places;
+} reply_judge;
+
+static riposte_status admits(const void *user, size_t place, const char *reply, bool *admitted,
+                             riposte_error *error) {
+    const reply_judge *judge = user;
+    riposte_answer trial = {&(riposte_reply){reply}, 1};
+    RP_TRY(finish(judge->proposer, &judge->contexts.items[judge->places[place]], &trial, error));
+    *admitted = trial.reply_count > 0;
+    return RIPOSTE_OK;
+}
+
 riposte_status rp_propose(const rp_proposer *proposer, rp_dialogs contexts, riposte_answer *answers,
                           riposte_error *error) {
     const riposte_model *model = proposer->model;
@@ -90,7 +105,11 @@ riposte_status rp_propose(const rp_proposer *proposer, rp_dialogs contexts, ripo
         riposte_answer *got;
         RP_NEW(proposer->pool, got, open);
         for (size_t i = 0; i < open; i++) asked[i] = masked.items[places[i]];
-        rp_request request = {{asked, open}, &options, proposer->pool};
+        rp_request request = {{asked, open},
+                              &options,
+                              proposer->pool,
+                              admits,
+                              &(reply_judge){proposer, contexts, places}};
         RP_TRY(model->system->propose(model->loaded, proposer->scratch, &request, got, error));
         open = 0;
         for (size_t i = 0; i < request.contexts.count; i++) {

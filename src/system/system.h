@@ -34,6 +34,12 @@ typedef struct {
     rp_dialogs contexts;
     const riposte_reply_options *options; /* `count` is 1 or more */
     rp_pool *pool;                        /* for the results */
+
+    /* Optional. Whether the caller would offer a masked reply to the context at `place`. A system
+     * that leaves out replies like the ones it has chosen must ask before it chooses. */
+    riposte_status (*admits)(const void *judge, size_t place, const char *reply, bool *admitted,
+                             riposte_error *error);
+    const void *judge;
 } rp_request;
 
 /*
