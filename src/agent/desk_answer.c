@@ -24,6 +24,7 @@ typedef struct {
     size_t place;
     rp_pool *scratch;
     rp_neighbours neighbours;
+    float familiarity;
     RP_ARRAY(candidate *) chosen;
 } choice;
 
@@ -124,7 +125,8 @@ static riposte_status name_sources(const choice *self, const rp_draft *draft, co
 static riposte_status reply_of(const choice *self, const candidate *one, riposte_reply *reply,
                                riposte_error *error) {
     float signals[RP_CONFIDENCE_SIGNALS];
-    rp_desk_confidence_signals(self->clerk, self->neighbours, one->draft, signals);
+    rp_desk_confidence_signals(self->clerk, self->neighbours, one->draft, self->familiarity,
+                               signals);
     reply->confidence =
         rp_confidence(self->clerk->desk->weights.confidence, signals, RP_CONFIDENCE_SIGNALS);
     reply->score = log(fmax(one->draft->utility, 1e-3));
@@ -132,8 +134,7 @@ static riposte_status reply_of(const choice *self, const candidate *one, riposte
     return name_sources(self, one->draft, &reply->source, error);
 }
 
-static riposte_status explain(const choice *self, float familiarity, riposte_answer *answer,
-                              riposte_error *error) {
+static riposte_status explain(const choice *self, riposte_answer *answer, riposte_error *error) {
     const rp_desk *desk = self->clerk->desk;
     json_t *nearest = rp_json_keep(self->scratch, json_array());
     for (size_t i = 0; i < RP_MIN(self->neighbours.count, (size_t)MOST_EXPLAINED); i++) {
@@ -144,7 +145,7 @@ static riposte_status explain(const choice *self, float familiarity, riposte_ans
         RP_NEED(json_array_append_new(nearest, example) == 0);
     }
     json_t *facts =
-        json_pack("{s:f,s:f,s:O}", "familiarity", (double)familiarity, "least_familiarity",
+        json_pack("{s:f,s:f,s:O}", "familiarity", (double)self->familiarity, "least_familiarity",
                   (double)desk->weights.least_familiarity, "nearest_examples", nearest);
     RP_NEED(rp_json_keep(self->scratch, facts));
     RP_NEED(answer->explanation = rp_json_text(self->request->pool, facts));
@@ -159,10 +160,10 @@ riposte_status rp_desk_answer(rp_desk_clerk *clerk, const rp_request *request, s
     RP_TRY(rp_desk_read(clerk, &request->contexts.items[place], error));
     RP_TRY(rp_neighbours_find(&scratch, &desk->map, clerk->vector, RP_DESK_NEIGHBOURS, SIZE_MAX,
                               &self.neighbours, error));
-    float familiarity = rp_message_familiarity(&desk->retriever, &clerk->context, self.neighbours);
-    answer->handoff = familiarity < desk->weights.least_familiarity;
+    self.familiarity = rp_message_familiarity(&desk->retriever, &clerk->context, self.neighbours);
+    answer->handoff = self.familiarity < desk->weights.least_familiarity;
     RP_TRY(choose(&self, self.neighbours, error));
-    if (request->options->explain) RP_TRY(explain(&self, familiarity, answer, error));
+    if (request->options->explain) RP_TRY(explain(&self, answer, error));
 
     /* In logs that repeat themselves, all the neighbours may give the same reply. */
     if (self.chosen.count < (size_t)request->options->count &&

@@ -39,9 +39,9 @@ riposte_status rp_desk_draft(rp_desk_clerk *clerk, rp_pool *pool, rp_neighbours 
     const rp_desk *desk = clerk->desk;
     rp_neighbours_weigh(neighbours, desk->weights.neighbours);
     RP_TRY(rp_forecast_make(clerk->forecast, neighbours, error));
-    rp_drafting drafting = {
-        &desk->book,  &desk->clashes, clerk->forecast, neighbours, desk->weights.length_price,
-        WHOLE_REPLIES};
+    rp_drafting drafting = {&desk->book,     &desk->clashes, &desk->map.replies,
+                            clerk->forecast, neighbours,     desk->weights.length_price,
+                            WHOLE_REPLIES};
     return rp_drafts_make(pool, &drafting, drafts, error);
 }
 
@@ -53,12 +53,15 @@ riposte_status rp_desk_draft_text(const rp_desk *desk, rp_pool *pool, const rp_d
 }
 
 void rp_desk_confidence_signals(rp_desk_clerk *clerk, rp_neighbours neighbours,
-                                const rp_draft *draft, float signals[RP_CONFIDENCE_SIGNALS]) {
-    const float best_cider = 10, least_cider = 0.05F, usual_cosine = 0.5F;
+                                const rp_draft *draft, float familiarity,
+                                float signals[RP_CONFIDENCE_SIGNALS]) {
+    const float best_cider = 10, least_cider = 0.05F, usual_cosine = 0.5F, near_handoff = 2;
     float cider = rp_forecast_cider(clerk->forecast, draft->sentences);
     signals[0] = 1;
     signals[1] = logf(cider + best_cider * draft->lead * draft->lead + least_cider);
     signals[2] = draft->lead;
     signals[3] = rp_neighbours_mean(neighbours, RP_FITS_REPLY) - usual_cosine;
     signals[4] = rp_neighbours_mean(neighbours, RP_FITS_CONTEXT) - usual_cosine;
+    /* Canned replies overlap well with each other whatever was asked, so strangeness must count. */
+    signals[5] = fminf(familiarity - clerk->desk->weights.least_familiarity - near_handoff, 0);
 }

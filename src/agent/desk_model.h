@@ -5,7 +5,7 @@
 #include "retrieve/confidence.h"
 #include "retrieve/drafts.h"
 
-enum { RP_DESK_NEIGHBOURS = 600, RP_RANK_SIGNALS = 1 + RP_ECHOES, RP_CONFIDENCE_SIGNALS = 5 };
+enum { RP_DESK_NEIGHBOURS = 600, RP_RANK_SIGNALS = 1 + RP_ECHOES, RP_CONFIDENCE_SIGNALS = 6 };
 
 /* All that is fitted on dev dialogs. It is stored as a row of floats. */
 typedef struct {
@@ -63,7 +63,8 @@ riposte_status rp_desk_draft_text(const rp_desk *desk, rp_pool *pool, const rp_d
                                   const char **text, riposte_error *error);
 
 void rp_desk_confidence_signals(rp_desk_clerk *clerk, rp_neighbours neighbours,
-                                const rp_draft *draft, float signals[RP_CONFIDENCE_SIGNALS]);
+                                const rp_draft *draft, float familiarity,
+                                float signals[RP_CONFIDENCE_SIGNALS]);
 
 /* Answers the request's context at `place`. */
 riposte_status rp_desk_answer(rp_desk_clerk *clerk, const rp_request *request, size_t place,

@@ -17,7 +17,7 @@ static const rp_prior neighbour_priors[RP_NEIGHBOUR_SIGNALS] = {{5.5F, 1}, {5.5F
 static const rp_prior rank_priors[RP_RANK_SIGNALS] = {{11, 4}, {1, 2}, {1, 2},
                                                       {1, 2},  {0, 2}, {0, 2}};
 static const rp_prior confidence_priors[RP_CONFIDENCE_SIGNALS] = {
-    {-1.3F, 1}, {1.5F, 0.5F}, {2, 2}, {0, 1}, {0, 1}};
+    {-1.3F, 1}, {1.5F, 0.5F}, {2, 2}, {0, 1}, {1, 1}, {0.7F, 0.2F}};
 static const float usual_length_price = 0.16F, wanted_length_ratio = 0.98F;
 
 typedef struct {
@@ -169,7 +169,7 @@ static riposte_status answer_turns(void *job, int thread, size_t first, size_t e
         turn->chosen_length =
             rp_phrasebook_spell(&self->desk->book, drafts.items[0].sentences, room).count;
         rp_desk_confidence_signals(clerk, turn->neighbours, &drafts.items[0],
-                                   self->trials[i].signals);
+                                   self->familiarities[i], self->trials[i].signals);
         RP_TRY(rp_desk_draft_text(self->desk, &scratch, &drafts.items[0], &text, error));
         RP_TRY(rp_replies_are_close(self->desk->style, text, rp_example_reply(example_of(self, i)),
                                     &self->trials[i].close, error));

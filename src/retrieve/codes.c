@@ -42,3 +42,10 @@ float rp_codes_dot(const rp_codes *codes, size_t row, const rp_query *query) {
     codes->routines.search->scan(rp_codes_row(codes, row), 1, codes->width, query->codes, &dot);
     return dot * query->scale * codes->scales[row];
 }
+
+float rp_codes_dot_rows(const rp_codes *codes, size_t row, size_t other) {
+    rp_query query;
+    query.scale = codes->scales[other];
+    for (int i = 0; i < codes->width; i++) query.codes[i] = (int16_t)rp_codes_row(codes, other)[i];
+    return rp_codes_dot(codes, row, &query);
+}

@@ -65,5 +65,6 @@ static inline void rp_query_set(const rp_codes *codes, const float *values, rp_q
 }
 
 float rp_codes_dot(const rp_codes *codes, size_t row, const rp_query *query);
+float rp_codes_dot_rows(const rp_codes *codes, size_t row, size_t other);
 
 #endif

@@ -7,6 +7,10 @@ enum { MOST_PARTS = 64, BORROWED_PARTS = 44, STARTS = 4, MOST_EDITS = 4 };
 /* What a new row must gain over a reply that a person has sent. */
 static const float joining_price = 0.01F;
 
+/* The least cosine between the replies that two sentences come from. Without it, a row would hedge
+ * between unrelated subjects. */
+static const float least_kinship = 0.3F;
+
 typedef struct {
     const rp_drafting *drafting;
     rp_part parts[MOST_PARTS];
@@ -49,16 +53,18 @@ static riposte_status borrow_parts(composer *self, riposte_error *error) {
     return RIPOSTE_OK;
 }
 
+static bool go_together(const rp_drafting *drafting, rp_part earlier, rp_part later) {
+    const rp_lists *tokens = &drafting->book->tokens;
+    return earlier.sentence != later.sentence &&
+           rp_may_follow(drafting->clashes, rp_list_at(tokens, earlier.sentence),
+                         rp_list_at(tokens, later.sentence)) &&
+           rp_codes_dot_rows(drafting->replies, earlier.example, later.example) >= least_kinship;
+}
+
 static bool may_precede(composer *self, uint8_t earlier, uint8_t later) {
-    const rp_lists *tokens = &self->drafting->book->tokens;
     int8_t *allowed = &self->allowed[earlier][later];
     if (!*allowed)
-        *allowed =
-            earlier != later && rp_may_follow(self->drafting->clashes,
-                                              rp_list_at(tokens, self->parts[earlier].sentence),
-                                              rp_list_at(tokens, self->parts[later].sentence))
-                ? 1
-                : -1;
+        *allowed = go_together(self->drafting, self->parts[earlier], self->parts[later]) ? 1 : -1;
     return *allowed > 0;
 }
 

@@ -27,7 +27,8 @@ typedef RP_ARRAY(rp_draft) rp_drafts;
 typedef struct {
     const rp_phrasebook *book;
     const rp_clashes *clashes;
-    rp_forecast *forecast; /* made from `neighbours` */
+    const rp_codes *replies; /* each example's reply vector */
+    rp_forecast *forecast;   /* made from `neighbours` */
     rp_neighbours neighbours;
     float length_price;
     size_t most_whole; /* distinct replies of the nearest neighbours to consider */

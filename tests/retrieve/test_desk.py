@@ -72,7 +72,7 @@ class Shop(Trained):
         strange = ["qzx vkk wpjh", "¿Dónde está mi maleta?", "How do bees make honey?", "!!!"]
         for answer in self.ask(self.model, strange):
             self.assertTrue(answer["handoff"])
-            self.assertTrue(answer["replies"])
+            self.assertLess(answer["replies"][0]["confidence"], 0.7)
 
     def test_junk_shows_its_source_and_can_be_blocked(self):
         junk = self.ask(self.model, ["any special offers?"])[0]["replies"][0]
@@ -172,12 +172,15 @@ class OtherLogs(Trained):
             self.best(self.train("zh", logs), ["怎么退款", "密码不对"]), [*pairs.values()]
         )
 
-    def test_suggestions_differ_in_meaning(self):
+    def test_suggestions_differ_and_a_blocked_one_gives_way_to_its_like(self):
         model = self.folder / "sample.model"
         riposte("train", ROOT / "sample/help-desk.csv", "-o", model, "--threads", 1, "--epochs", 8)
         question = ["I forgot my password"]
         replies = [r["text"] for r in self.ask(model, question, "-n", 3)[0]["replies"]]
         self.assertEqual(["reset" in text.lower() for text in replies], [True, False, False])
+        (other,) = self.best(model, question, "--block", self.write("blocked.txt", replies[0]))
+        self.assertNotEqual(other, replies[0])
+        self.assertIn("reset", other.lower())
 
 
 if __name__ == "__main__":

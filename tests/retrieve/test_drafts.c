@@ -42,19 +42,27 @@ static const char *replies[] = {"sorry for this delay . gate nine is next to our
                                 "pets fly free in summer .",
                                 "lunch comes with tea ."};
 
-/* The best draft where the first four replies have these weights. */
-static const char *best_reply(const float weights[4]) {
+/* The best draft where the first four replies have these weights, and the first two have this
+ * cosine to the others. */
+static const char *best_reply(const float weights[4], float cosine) {
     rp_pool *pool = test_pool();
     rp_section root;
     rp_phrasebook book;
     rp_clashes clashes;
     rp_grams grams;
     rp_neighbour neighbours[4];
-    rp_drafting drafting = {&book, &clashes, .neighbours = {neighbours, 4}, .most_whole = 4};
+    rp_codes vectors;
+    rp_drafting drafting = {&book, &clashes, &vectors, .neighbours = {neighbours, 4},
+                            .most_whole = 4};
     rp_drafts drafts;
     size_t count = RP_COUNT(replies);
     for (uint32_t i = 0; i < 4; i++) neighbours[i] = (rp_neighbour){i, .weight = weights[i]};
     ASSERT_OK(rp_store_create(pool, &root, &test_error));
+    ASSERT_OK(rp_codes_create(&root, count, RP_WIDTH_STEP, &vectors, &test_error));
+    for (size_t i = 0; i < 4; i++) {
+        float along = i < 2 ? cosine : 1;
+        rp_codes_set(&vectors, i, (float[RP_WIDTH_STEP]){along, sqrtf(1 - along * along)});
+    }
     ASSERT_OK(rp_phrasebook_build(&(rp_archive){replies, replies, count}, count,
                                   rp_style_pretokenized(), &root, &test_error));
     ASSERT_OK(rp_phrasebook_load(&root, count, &book, &test_error));
@@ -71,15 +79,17 @@ static const char *best_reply(const float weights[4]) {
     return text;
 }
 
-static void what_the_neighbours_share_is_joined(void **state) {
+static void what_the_neighbours_share_is_joined_within_a_subject(void **state) {
     (void)state;
-    assert_string_equal(best_reply((float[]){0.25F, 0.25F, 0.25F, 0.25F}),
-                        "sorry for this delay . we will leave very soon .");
+    const float equal[] = {0.25F, 0.25F, 0.25F, 0.25F};
+    const char *joined = "sorry for this delay . we will leave very soon .";
+    assert_string_equal(best_reply(equal, 0.8F), joined);
+    assert_string_not_equal(best_reply(equal, 0), joined);
 }
 
 static void a_reply_with_most_of_the_weight_stays_whole(void **state) {
     (void)state;
-    assert_string_equal(best_reply((float[]){0.1F, 0.7F, 0.1F, 0.1F}), replies[1]);
+    assert_string_equal(best_reply((float[]){0.1F, 0.7F, 0.1F, 0.1F}, 1), replies[1]);
 }
 
 static void words_that_avoid_each_other_clash(void **state) {
@@ -106,7 +116,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sentences_end_at_stops_but_not_at_abbreviations),
         cmocka_unit_test(sentences_are_joined_as_their_script_wants),
-        cmocka_unit_test(what_the_neighbours_share_is_joined),
+        cmocka_unit_test(what_the_neighbours_share_is_joined_within_a_subject),
         cmocka_unit_test(a_reply_with_most_of_the_weight_stays_whole),
         cmocka_unit_test(words_that_avoid_each_other_clash)};
     return cmocka_run_group_tests(tests, NULL, NULL);

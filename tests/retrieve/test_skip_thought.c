@@ -35,8 +35,8 @@ static riposte_status train(rp_dialogs dialogs, rp_section *root) {
     options.embedding = 8;
     options.cells = CELLS;
     ASSERT_OK(rp_store_create(test_pool(), root, &test_error));
-    return rp_skip_thought_train(&(rp_training){&options, dialogs, .style = rp_style_pretokenized()},
-                                 root, &test_error);
+    return rp_skip_thought_train(
+        &(rp_training){&options, dialogs, .style = rp_style_pretokenized()}, root, &test_error);
 }
 
 static float cosine(const float *a, const float *b) {
@@ -53,7 +53,8 @@ static void turns_with_the_same_neighbours_are_near(void **state) {
     riposte_dialog dialogs[DIALOGS];
     for (int i = 0; i < DIALOGS; i++) {
         turns[i][0] = (riposte_turn){RIPOSTE_USER, texts[i % 4]};
-        turns[i][1] = (riposte_turn){RIPOSTE_AGENT, i % 4 < 2 ? "it ships soon" : "reset link sent"};
+        turns[i][1] =
+            (riposte_turn){RIPOSTE_AGENT, i % 4 < 2 ? "it ships soon" : "reset link sent"};
         dialogs[i] = (riposte_dialog){turns[i], 2};
     }
     rp_section root;
@@ -71,8 +72,10 @@ static void turns_with_the_same_neighbours_are_near(void **state) {
         ASSERT_OK(rp_skip_thought_encode(encoder, texts + i, 1, alone, &test_error));
         assert_memory_equal(alone, vectors[i], sizeof alone);
     }
-    ASSERT_OK(rp_section_put(&root, "sizes", (rp_stored){RP_I32, 2, 0, (const int[]){8, -1}}, &test_error));
-    ASSERT_FAILS(rp_skip_thought_load(&root, rp_style_pretokenized(), &encoder, &test_error), "sizes");
+    ASSERT_OK(rp_section_put(&root, "sizes", (rp_stored){RP_I32, 2, 0, (const int[]){8, -1}},
+                             &test_error));
+    ASSERT_FAILS(rp_skip_thought_load(&root, rp_style_pretokenized(), &encoder, &test_error),
+                 "sizes");
 }
 
 static void logs_of_lone_turns_are_refused(void **state) {
