@@ -26,7 +26,7 @@ static const cli_option *recipe_options(train_call *call) {
         CLI_INT("epochs", 0, &train->epochs, 1, 1e6, "most passes over the logs"),
         CLI_INT("patience", 0, &train->patience, 1, 1e6,
                 "stop after this many epochs with no better dev result"),
-        CLI_INT("batch", 0, &train->batch, 1, 1 << 20, "examples in a batch, over all ranks"),
+        CLI_INT("batch", 0, &train->batch, 1, 1 << 20, "examples in a batch"),
         CLI_INT("accumulate", 0, &train->accumulate, 1, 1 << 20, "batches summed into one update"),
         CLI_INT("vocab", 0, &train->vocabulary, 1, 1 << 22, "most words in the vocabulary"),
         CLI_INT("layers", 0, &train->layers, 1, 64, "layers of the network"),

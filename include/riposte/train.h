@@ -57,8 +57,8 @@ typedef struct {
     bool resume;      /* continue from the checkpoint beside the model */
 
     int epochs;
-    int patience;   /* epochs without a better dev result before stopping */
-    int batch;      /* over all ranks */
+    int patience; /* epochs without a better dev result before stopping */
+    int batch;
     int accumulate; /* batches summed into one update */
     int vocabulary;
     int layers;

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../.."
 inputs=build/fuzz/request-inputs
 mkdir -p $inputs
 
-read -ra libraries < <(pkg-config --libs icu-uc icu-i18n jansson zlib libpcre2-8 libxxhash)
+read -ra libraries < <(pkg-config --libs icu-uc icu-i18n jansson zlib libxxhash)
 clang -g -O1 -D_GNU_SOURCE -DWEB_FOLDER="\"$PWD/web\"" -I. -Iinclude -Icli \
     -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -o build/fuzz/request \
     tests/server/fuzz_request.c server/chat/*.c server/http/{gate,pages,request}.c \
