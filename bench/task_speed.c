@@ -6,7 +6,7 @@
  * DATA holds dstc6-goal and tool-calls. Training includes reading the logs and writing the model. A
  * turn is answered from its whole history, with nothing kept from the turn before.
  */
-#include "base/pool.h"
+#include "task/qdlm.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -47,27 +47,31 @@ static void free_agent(void *agent) {
     riposte_agent_free(agent);
 }
 
-static riposte_status find_files(rp_pool *pool, const char *data, const char *pattern, glob_t **paths,
-                                 riposte_error *error) {
+static riposte_status find_files(rp_pool *pool, const char *data, const char *pattern,
+                                 glob_t **paths, riposte_error *error) {
     const char *whole = rp_pool_format(pool, "%s/%s", data, pattern);
     RP_NEED(whole);
     RP_NEW(pool, *paths, 1);
     RP_NEED(rp_pool_defer(pool, free_paths, *paths));
-    return glob(whole, 0, NULL, *paths) ? RP_FAIL(RIPOSTE_IO, "no file matches %s", whole) : RIPOSTE_OK;
+    return glob(whole, 0, NULL, *paths) ? RP_FAIL(RIPOSTE_IO, "no file matches %s", whole)
+                                        : RIPOSTE_OK;
 }
 
 static riposte_status read_dialogs(rp_pool *pool, const char *data, const char *pattern,
-                                   const riposte_dialog **dialogs, size_t *count, riposte_error *error) {
+                                   const riposte_dialog **dialogs, size_t *count,
+                                   riposte_error *error) {
     glob_t *paths;
     riposte_logs *logs;
     RP_TRY(find_files(pool, data, pattern, &paths, error));
-    RP_TRY(riposte_logs_read((const char *const *)paths->gl_pathv, paths->gl_pathc, NULL, &logs, error));
+    RP_TRY(riposte_logs_read((const char *const *)paths->gl_pathv, paths->gl_pathc, NULL, &logs,
+                             error));
     RP_NEED(rp_pool_defer(pool, free_logs, logs));
     *dialogs = riposte_logs_dialogs(logs, count);
     return RIPOSTE_OK;
 }
 
-static riposte_status train(const char *data, const corpus *logs, const char *path, riposte_error *error) {
+static riposte_status train(const char *data, const corpus *logs, const char *path,
+                            riposte_error *error) {
     RP_SCOPED_POOL(pool);
     riposte_train_options options = RIPOSTE_TRAIN_DEFAULTS;
     const riposte_dialog *dialogs;
@@ -92,8 +96,10 @@ static riposte_status answer(const char *data, const corpus *logs, const char *p
     size_t count, answered = 0;
     RP_TRY(read_dialogs(&pool, data, logs->dev, &dialogs, &count, error));
     for (const riposte_dialog *dialog = dialogs; dialog < dialogs + count; dialog++)
-        for (size_t end = dialog->candidate_count ? dialog->turn_count : 1; end <= dialog->turn_count; end++)
-            if (dialog->turns[end - 1].role == RIPOSTE_AGENT) RP_PUSH(&pool, turns, (riposte_dialog){dialog->turns, end});
+        for (size_t end = dialog->candidate_count ? dialog->turn_count : 1;
+             end <= dialog->turn_count; end++)
+            if (dialog->turns[end - 1].role == RIPOSTE_AGENT)
+                RP_PUSH(&pool, turns, (riposte_dialog){dialog->turns, end});
     riposte_model *model;
     riposte_agent *agent;
     RP_TRY(riposte_model_open(path, &model, error));
@@ -110,14 +116,16 @@ static riposte_status answer(const char *data, const corpus *logs, const char *p
     return RIPOSTE_OK;
 }
 
-static riposte_status measure(const char *data, const corpus *logs, const char *path, riposte_error *error) {
+static riposte_status measure(const char *data, const corpus *logs, const char *path,
+                              riposte_error *error) {
     struct rusage usage;
     double start = cpu_seconds(), rate;
     RP_TRY(train(data, logs, path, error));
     double seconds = cpu_seconds() - start;
     getrusage(RUSAGE_SELF, &usage);
     RP_TRY(answer(data, logs, path, &rate, error));
-    printf("| %s | %.2f | %ld | %.0f | %.3f |\n", logs->name, seconds, usage.ru_maxrss * 1024 / 1000000, rate, 1000 / rate);
+    printf("| %s | %.2f | %ld | %.0f | %.3f |\n", logs->name, seconds,
+           usage.ru_maxrss * 1024 / 1000000, rate, 1000 / rate);
     return RIPOSTE_OK;
 }
 
@@ -127,7 +135,9 @@ int main(int argc, char **argv) {
     int file = mkstemp(path), status = 0;
     if (file < 0) return perror(path), 1;
     close(file);
-    puts("| Logs | Training, CPU s | Peak MB | Turns a second | ms a turn |\n|---|---|---|---|---|");
+    printf("| Logs for %s | Training, CPU s | Peak MB | Turns a second | ms a turn |\n",
+           rp_qdlm_system.name);
+    puts("|---|---|---|---|---|");
     /* A process for each, so that each has its own peak. */
     for (size_t i = 0; i < RP_COUNT(CORPORA) && !status; i++) {
         fflush(stdout);

@@ -38,6 +38,7 @@ typedef struct {
     uint32_t family;   /* the first act that means the same */
     uint32_t leads_to; /* the tool that is mostly called after the user's answer, or RP_ABSENT */
     bool keeps_turn;   /* the user stays silent */
+    bool reports;      /* mostly said just after a result */
     bool needs_all;    /* never said while a call lacks an argument */
 } rp_act;
 
@@ -81,10 +82,11 @@ typedef struct {
     const rp_step *step;
     rp_filled_gap *gaps;
     size_t gap_count;
-    uint32_t focus;                  /* the record last spoken of */
-    uint64_t wording;                /* the same for the same template */
-    uint64_t contents;               /* the same for the same fields */
-    bool stray_name, stray_quantity; /* a value is left in the template */
+    uint32_t focus;    /* the record last spoken of */
+    uint64_t wording;  /* the same for the same template */
+    uint64_t contents; /* the same for the same fields */
+    bool stray_name;   /* a name is left in the template */
+    bool unsound;      /* a number or part of a value is left in it, or a gap is in doubt */
     uint32_t act;
 } rp_utterance;
 

@@ -7,7 +7,7 @@ enum { USER_CLUSTERS = 32, MOST_USER_BAGS = 512 };
 /* Turns with one key, which become an act if they are common enough. */
 typedef struct {
     rp_act act;
-    uint32_t answered, continued, silent;
+    uint32_t answered, continued, silent, reports;
     uint32_t gives[RP_MOST_ASKED]; /* answers that give each slot in `act.asks` */
     uint32_t lead;                 /* of `act.leads_to` over all else that followed an answer */
     uint32_t number;
@@ -100,6 +100,10 @@ static riposte_status find_free_keys(const grouping *at, const riposte_train_opt
         size_t asked = said->contents || occasion(said) ? 0 : find_answered(at, said, slots);
         keys[i] =
             said->contents + occasion(said) + (asked ? rp_hash(slots, asked * sizeof *slots) : 0);
+        /* The same slot is asked for in other words for another tool. */
+        const rp_step *call =
+            rp_next_call(said->dialog, (size_t)(said->step - said->dialog->steps));
+        if (asked && call && at->schema->tools.count > 1) keys[i] += rp_join(1, call->tool);
         if (!keys[i]) RP_PUSH(at->pool, bags, rp_step_bag(said->step));
     }
     size_t wanted = options->clusters > 0 ? (size_t)options->clusters
@@ -144,6 +148,7 @@ static riposte_status add_to_group(grouping *at, rp_utterance *said, uint64_t ke
     group *into = &at->groups.items[said->act];
     const rp_step *next = step_after(said, 1);
     into->act.uses++;
+    into->reports += occasion(said) != 0;
     into->continued += next != NULL;
     into->silent += next && next->type != RP_USER_STEP;
     if (next && next->type == RP_USER_STEP) count_answer(at, said, into);
@@ -158,6 +163,7 @@ static void settle_group(group *turns, bool scripted) {
         if (turns->gives[i] * 10 >= turns->answered * (scripted ? 7 : 10))
             act->asks[kept++] = act->asks[i];
     act->ask_count = scripted && kept > 1 ? 0 : kept;
+    act->reports = turns->reports * 2 > act->uses;
     act->keeps_turn = turns->silent * 10 > turns->continued * 8;
 }
 

@@ -110,6 +110,12 @@ static riposte_status add_phrases(evidence *seen, uint32_t lead, const rp_step *
     bool taken[RP_MOST_TERMS] = {0};
     for (const rp_mention *m = step->mentions; m < step->mentions + step->mention_count; m++)
         memset(taken + m->first, true, (size_t)(m->end - m->first));
+    /* A new value of the call, or anything like an identifier, may be one customer's. */
+    const lead_up *to = &seen->lead_ups.items[lead];
+    for (const rp_mention *m = step->guesses; m < step->guesses + step->guess_count; m++)
+        if (m->kind == RP_ABSENT && rp_step_holds(to->dialog, to->call, m->value.key))
+            memset(taken + m->first, true, (size_t)(m->end - m->first));
+    for (size_t i = 0; i < step->term_count; i++) taken[i] |= step->terms[i].shape == RP_TERM_MIXED;
     for (size_t first = 0; first < step->term_count; first++) {
         uint64_t key = 0;
         uint32_t words = 0, start = step->terms[first].start;

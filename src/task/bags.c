@@ -16,6 +16,7 @@ uint64_t rp_bag_key(rp_bag bag) {
 static riposte_status learn_rarities(rp_pool *pool, const rp_bag *bags, size_t count,
                                      rp_quantizer *quantizer, riposte_error *error) {
     RP_ARRAY(float) uses = {0};
+    RP_RESERVE(pool, uses, 1);
     for (const rp_bag *bag = bags; bag < bags + count; bag++)
         for (size_t i = 0; i < bag->count; i++) {
             uint32_t word;
@@ -67,6 +68,7 @@ static riposte_status learn_bags(rp_pool *pool, const rp_bag *bags, const uint32
     rp_numbering keys = {0};
     RP_ARRAY(majority) votes = {0};
     uint32_t number, *bag_clusters;
+    RP_RESERVE(&scratch, votes, 1);
     for (size_t i = 0; i < count; i++) {
         if (clusters[i] == RP_ABSENT) continue;
         RP_TRY(rp_numbering_add(&scratch, &keys, rp_bag_key(bags[i]), &number, error));

@@ -10,10 +10,10 @@ riposte_status rp_walk_lessons(const rp_lessons *lessons, const rp_task_model *m
                                rp_move_fn visit, void *user, riposte_error *error) {
     const rp_utterance *said = lessons->utterances->items, *end = said + lessons->utterances->count;
     rp_task_model tracking = *model;
-    for (size_t i = lessons->dialogs.from; i < lessons->dialogs.to; i++) {
+    for (size_t i = lessons->dialogs.from; i < lessons->dialogs.to; i += lessons->stride) {
         RP_SCOPED_POOL(pool);
         if (lessons->tracker_count)
-            tracking.tracker = lessons->trackers[i % lessons->tracker_count];
+            tracking.tracker = lessons->trackers[i / lessons->stride % lessons->tracker_count];
         rp_dialog_state state = {&tracking, &lessons->corpus->items[i], lessons->choice};
         RP_TRY(rp_state_start(&pool, &state, error));
         while (said < end && said->dialog < state.transcript) said++;

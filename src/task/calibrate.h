@@ -9,6 +9,7 @@ typedef struct {
     const rp_utterances *utterances;
     rp_decision *choice;
     rp_range dialogs;
+    size_t stride;              /* from one dialog taken to the next */
     const rp_chooser *trackers; /* to take in turn, a dialog each, in place of the model's */
     size_t tracker_count;
 } rp_lessons;

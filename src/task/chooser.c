@@ -4,6 +4,10 @@
 #include "base/stored.h"
 #include "task/terms.h"
 
+enum { STEPS = 20000, FEWEST_EPOCHS = 12, MOST_EPOCHS = 100 };
+
+static const float RATE = 0.2F, FIRST_SQUARES = 0.5F, DROPOUT = 0.15F;
+
 uint32_t rp_softmax(float *scores, size_t count) {
     uint32_t best = 0;
     for (uint32_t i = 1; i < count; i++)
@@ -62,7 +66,7 @@ riposte_status rp_chooser_teach(rp_decision_lessons *lessons, rp_decision *choic
 typedef struct {
     float *weights, *squares; /* AdaGrad's sums */
     float *sums;              /* of the weights after each late epoch */
-    float rate, floor, dropout;
+
     rp_random random;
 } learner;
 
@@ -75,12 +79,12 @@ static void learn_choice(const rp_decision_lessons *lessons, const rp_taught_cho
     float chances[RP_MOST_OPTIONS], right = 0;
     /* A feature is dropped from all options or none. */
     uint32_t salt = (uint32_t)rp_random_next(&at->random) | 1;
-    uint32_t dropped = (uint32_t)(at->dropout * 0x1p32F);
+    uint32_t dropped = (uint32_t)(DROPOUT * 0x1p32F);
     for (uint32_t i = 0, f = start; i < count; i++) {
         float score = 0;
         for (; f < options[i].end; f++)
             if ((numbers[f] + 1) * salt >= dropped) score += at->weights[numbers[f]];
-        chances[i] = options[i].prior + score / (1 - at->dropout);
+        chances[i] = options[i].prior + score / (1 - DROPOUT);
     }
     rp_softmax(chances, count);
     for (uint32_t i = 0; i < count; i++) right += options[i].right ? chances[i] : 0;
@@ -92,7 +96,7 @@ static void learn_choice(const rp_decision_lessons *lessons, const rp_taught_cho
             uint32_t number = numbers[f];
             if ((number + 1) * salt < dropped) continue;
             at->squares[number] += gradient * gradient;
-            at->weights[number] += at->rate * gradient / sqrtf(at->squares[number] + at->floor);
+            at->weights[number] += RATE * gradient / sqrtf(at->squares[number] + FIRST_SQUARES);
         }
     }
 }
@@ -101,14 +105,14 @@ riposte_status rp_chooser_fit(const rp_decision_lessons *lessons, uint32_t folds
                               rp_chooser *chooser, riposte_error *error) {
     RP_SCOPED_POOL(pool);
     size_t features = lessons->features.keys.count, count = lessons->choices.count;
-    learner at = {
-        .rate = 0.2F, .floor = 0.5F, .dropout = 0.15F, .random = rp_random_seeded(seed, features)};
+    learner at = {.random = rp_random_seeded(seed, features)};
     uint32_t *order;
     RP_NEW(lessons->pool, at.sums, features);
     RP_NEW(&pool, at.weights, features);
     RP_NEW(&pool, at.squares, features);
     RP_NEW(&pool, order, count);
-    size_t epochs = RP_MIN(RP_MAX((size_t)12, 20000 / (count + 1)), (size_t)100), late = epochs / 2;
+    size_t epochs = RP_MIN(RP_MAX(STEPS / (count + 1), (size_t)FEWEST_EPOCHS), (size_t)MOST_EPOCHS);
+    size_t late = epochs / 2;
     for (size_t epoch = 0; epoch < epochs; epoch++) {
         rp_random_permutation(&at.random, order, count);
         for (size_t i = 0; i < count; i++)

@@ -6,7 +6,15 @@
 
 #include <string.h>
 
-enum { MOST_INPUTS = 2048, WIDEST = RP_MOST_OUTPUTS + RP_MOST_HIDDEN };
+enum {
+    STEPS = 80000,
+    FEWEST_EPOCHS = 4,
+    MOST_EPOCHS = 60,
+    MOST_INPUTS = 2048,
+    WIDEST = RP_MOST_OUTPUTS + RP_MOST_HIDDEN
+};
+
+static const float RATE = 0.1F, DROPOUT = 0.3F;
 
 static void add_scaled(float *restrict sum, const float *restrict row, float scale, size_t count) {
 #pragma omp simd
@@ -88,7 +96,7 @@ typedef struct {
     rp_classifier classifier;
     float *rows, *top;
     float *squares, *top_squares;
-    float rate, hidden_rate, dropout;
+
     rp_random random;
 } learner;
 
@@ -115,9 +123,9 @@ static void learn_case(learner *at, const uint32_t *numbers, const rp_taught_cas
     float sums[WIDEST], gradient[WIDEST];
     for (size_t i = taught->first; i < taught->end; i++) {
         inputs[count] = numbers[i];
-        count += rp_random_uniform(&at->random) >= at->dropout;
+        count += rp_random_uniform(&at->random) >= DROPOUT;
     }
-    forward(&at->classifier, inputs, count, 1 / (1 - at->dropout), sums);
+    forward(&at->classifier, inputs, count, 1 / (1 - DROPOUT), sums);
     compare(taught, sums, gradient, outputs);
     float size = dot(gradient, gradient, outputs);
     if (size < 1e-5F) return;
@@ -125,14 +133,14 @@ static void learn_case(learner *at, const uint32_t *numbers, const rp_taught_cas
         float unit = sums[outputs + h], *row = at->top + h * outputs;
         gradient[outputs + h] = unit > 0 ? dot(row, gradient, outputs) : 0;
         if (unit > 0)
-            step(row, gradient, outputs, size * unit * unit, 0.1F * unit, &at->top_squares[h]);
+            step(row, gradient, outputs, size * unit * unit, RATE * unit, &at->top_squares[h]);
     }
     float hidden_size = dot(gradient + outputs, gradient + outputs, hidden);
     for (size_t i = 0; i < count; i++) {
         float *row = at->rows + inputs[i] * (outputs + hidden),
               *squares = at->squares + 2 * inputs[i];
-        step(row, gradient, outputs, size, at->rate, squares);
-        step(row + outputs, gradient + outputs, hidden, hidden_size, at->hidden_rate, squares + 1);
+        step(row, gradient, outputs, size, RATE, squares);
+        step(row + outputs, gradient + outputs, hidden, hidden_size, RATE, squares + 1);
     }
 }
 
@@ -160,14 +168,13 @@ riposte_status rp_classifier_fit(rp_classifier_lessons *lessons, uint64_t seed,
     size_t count = lessons->cases.count, hidden = classifier->hidden;
     size_t row_weights = classifier->features.keys.count * (classifier->outputs + hidden);
     size_t weights = row_weights + hidden * classifier->outputs;
-    learner at = {*classifier, .rate = 0.1F, .hidden_rate = 0.1F, .dropout = 0.3F,
-                  .random = rp_random_seeded(seed, count)};
+    learner at = {*classifier, .random = rp_random_seeded(seed, count)};
     float *mean;
     uint32_t *order;
     RP_TRY(start_learner(&pool, &at, error));
     RP_NEW(lessons->pool, mean, weights);
     RP_NEW(&pool, order, count);
-    size_t epochs = RP_MIN(RP_MAX((size_t)80000 / (count + 1), (size_t)4), (size_t)60);
+    size_t epochs = RP_MIN(RP_MAX(STEPS / (count + 1), (size_t)FEWEST_EPOCHS), (size_t)MOST_EPOCHS);
     size_t late = epochs / 2;
     for (size_t epoch = 0; epoch < epochs; epoch++) {
         rp_random_permutation(&at.random, order, count);

@@ -26,7 +26,7 @@ const rp_step *rp_next_call(const rp_transcript *transcript, size_t step) {
     return NULL;
 }
 
-static bool step_holds(const rp_transcript *transcript, const rp_step *step, uint64_t key) {
+bool rp_step_holds(const rp_transcript *transcript, const rp_step *step, uint64_t key) {
     for (uint32_t at = step->own_cells.from; at < step->own_cells.to; at++)
         if (transcript->cells.items[at].value.key == key) return true;
     return false;
@@ -37,7 +37,7 @@ bool rp_known_before(const rp_transcript *transcript, size_t step, uint64_t key,
     while (step--) {
         const rp_step *earlier = &transcript->steps[step];
         if (speakers >> earlier->type & 1 && rp_step_says(earlier, key)) return true;
-        if (step_holds(transcript, earlier, key)) return true;
+        if (rp_step_holds(transcript, earlier, key)) return true;
     }
     return false;
 }
@@ -109,7 +109,7 @@ static riposte_status learn_words(const rp_task_corpus *corpus, rp_schema *schem
     uint32_t number;
     for (size_t i = 0; i < corpus->taught; i++)
         RP_TRY(count_words(&words, &corpus->items[i], error));
-    for (size_t i = 0; i < words.plain.tallies.count; i++)
+    for (size_t i = 0; words.plain.tallies.items && i < words.plain.tallies.count; i++)
         if (rp_is_shared(&words.plain.tallies.items[i]))
             RP_TRY(rp_numbering_add(schema->pool, &schema->plain_words,
                                     words.plain.keys.keys.items[i], &number, error));
@@ -236,7 +236,7 @@ static void check_calendar(const rp_task_corpus *corpus, rp_schema *schema) {
                     continue;
                 const rp_step *call = rp_next_call(dialog, i);
                 counted += call != NULL;
-                right += call && step_holds(dialog, call, m->value.key);
+                right += call && rp_step_holds(dialog, call, m->value.key);
             }
         }
     if (right * 2 <= counted) schema->calendar.day = 0;

@@ -40,6 +40,9 @@ riposte_status rp_tallies_add(rp_pool *pool, rp_tallies *tallies, uint64_t key,
 /* The first call after a step, or NULL. */
 const rp_step *rp_next_call(const rp_transcript *transcript, size_t step);
 
+/* Whether a call or a result has this value. */
+bool rp_step_holds(const rp_transcript *transcript, const rp_step *step, uint64_t key);
+
 /* Whether a value is in a call or result before a step, or was said by a speaker of these types:
  * a set of bits by rp_step_type. */
 bool rp_known_before(const rp_transcript *transcript, size_t step, uint64_t key, unsigned speakers);

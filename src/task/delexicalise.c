@@ -120,19 +120,22 @@ static bool settle(grounder *at, const rp_mention *mention, rp_filled_gap *gap) 
     bool grounded = at->reading_count > 0;
     for (uint32_t field = mention->kind; !grounded && field < at->schema->fields.count; field++)
         add_reading(at, mention, field, 0, false);
-    float best = -INFINITY, best_support = 0;
+    float best = -INFINITY, second = -INFINITY, best_support = 0;
     for (const rp_filled_gap *reading = at->readings; reading < at->readings + at->reading_count;
          reading++) {
         float supported = support(at, reading), score = supported;
         for (size_t i = 0; i < at->said->gap_count; i++)
-            score -= at->said->gaps[i].field == reading->field ? 0.5F : 0;
+            score -= at->said->gaps[i].field == reading->field ? 2.0F : 0;
+        second = fmaxf(second, fminf(score, best));
         if (score <= best) continue;
         best = score;
         best_support = supported;
         *gap = *reading;
         gap->grounded = grounded;
     }
-    return at->reading_count && (is_sure(at->schema, mention) || best_support > 0.2F);
+    if (!at->reading_count || !(is_sure(at->schema, mention) || best_support > 0.2F)) return false;
+    at->said->unsound |= best - second < 0.15F;
+    return true;
 }
 
 /* The longest grounded guess that starts at a term and is longer than the mentions there. */
@@ -170,9 +173,9 @@ static riposte_status find_gaps(grounder *at, riposte_error *error) {
         if (!at->counting && settle(at, mention, &gap)) {
             gaps[said->gap_count++] = gap;
             /* Words such as "next" or "half past" belong to the value, and would stay behind. */
-            said->stray_quantity |= mention->variant > RP_BY_DAYS_AHEAD ||
-                                    (mention->variant == RP_BY_DAYS_AHEAD &&
-                                     mention->kind != at->schema->form_kinds[RP_FORM_DATE]);
+            said->unsound |= mention->variant > RP_BY_DAYS_AHEAD ||
+                             (mention->variant == RP_BY_DAYS_AHEAD &&
+                              mention->kind != at->schema->form_kinds[RP_FORM_DATE]);
         }
         if (at->counting && at->reading_count == 1 && is_sure(at->schema, mention))
             RP_TRY(count_neighbours(at, at->readings, error));
@@ -221,7 +224,7 @@ static void keep_grounded(rp_utterance *said) {
     size_t kept = 0;
     for (const rp_filled_gap *gap = said->gaps; gap < said->gaps + said->gap_count; gap++) {
         if (gap->grounded) said->gaps[kept++] = *gap;
-        else if (gap->quantity) said->stray_quantity = true;
+        else if (gap->quantity) said->unsound = true;
         else said->stray_name = true;
     }
     said->gap_count = kept;

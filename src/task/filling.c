@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LEAD_UP_TURNS = 10, MOST_WORDS = 48 };
+enum { AGREEMENT = 1000, OPENING_WORDS = 5, LEAD_UP_TURNS = 10, MOST_WORDS = 48 };
 
 static void add_words(rp_decision *choice, uint64_t condition, const rp_step *step) {
     for (size_t i = 0; step && i < RP_MIN(step->symbol_count, (uint32_t)MOST_WORDS); i++)
@@ -16,6 +16,8 @@ size_t rp_record_options(const rp_dialog_state *state, uint32_t move,
     const uint32_t roles[RP_MOST_POINTED] = {state->focus,          state->last_offer,
                                              state->previous_offer, state->first_offer,
                                              state->next_offer,     state->records.from};
+    const rp_act *act = rp_move_act(state->model, move);
+    uint64_t confirming = act->leads_to != RP_ABSENT;
     rp_decision *choice = state->choice;
     rp_decision_start(choice);
     for (size_t i = 0; i < RP_MOST_POINTED; i++) {
@@ -29,7 +31,11 @@ size_t rp_record_options(const rp_dialog_state *state, uint32_t move,
             rp_decision_add(choice, rp_join(role, 0));
             rp_decision_add(choice, rp_join(role, move + 1));
             rp_decision_add(choice, rp_join(role + 10, state->moves[0]));
-            add_words(choice, rp_join(role + 20, 0), state->heard);
+            rp_decision_add(choice, rp_join(role + 40, confirming));
+            for (size_t g = 0; act->template_count && g < act->templates->gap_count; g++)
+                rp_decision_add(
+                    choice, rp_join(role + 50 + 10 * confirming, act->templates->gaps[g].field));
+            add_words(choice, rp_join(role + 20, confirming), state->heard);
             /* Which record was booked shows only later, in what the user said back then. */
             if (role < 2 && state->focus != state->last_offer)
                 add_words(choice, rp_join(role + 30, state->focus_move), state->reaction);
@@ -211,6 +217,31 @@ const char *rp_spell(rp_pool *pool, const rp_field *field, const rp_held_value *
         word = next;
     }
     return spelled.items;
+}
+
+/* It has no bias, and leaves values out: the words themselves must speak for it. */
+void rp_agreement_options(const rp_dialog_state *state) {
+    const rp_step *said = state->heard;
+    rp_decision_start(state->choice);
+    rp_decision_open(state->choice, 0);
+    rp_decision_open(state->choice, -3.5F);
+    for (size_t i = 0, words = 0; i < said->term_count && words < OPENING_WORDS; i++) {
+        const rp_term *term = &said->terms[i];
+        bool ending = i && term[-1].end == term->start;
+        if (term->shape == RP_TERM_MARK || (ending && term->end - term->start == 1)) continue;
+        if (said->symbols[said->places[i]] == term->hash) {
+            if (!words) rp_decision_add(state->choice, rp_join(AGREEMENT + 1, term->hash));
+            rp_decision_add(state->choice, rp_join(AGREEMENT, term->hash));
+        }
+        words++;
+    }
+}
+
+bool rp_agrees(const rp_dialog_state *state) {
+    rp_agreement_options(state);
+    rp_choose(&state->model->filler, state->choice);
+    /* Users also say yes to much that is no call, so a real one may stay well under a half. */
+    return state->choice->chances[1] > 0.05F;
 }
 
 /* Whether the answer has a value for the slot that was not put to the user. Doubt counts as a

@@ -9,7 +9,7 @@
 
 enum { RP_MOST_POINTED = 6, RP_MOST_FILLERS = 24 };
 
-/* Fills the state's choice with the records that a move could speak of. Gives their count. */
+/* Fills the state's choice with the records that an act could speak of. Gives their count. */
 size_t rp_record_options(const rp_dialog_state *state, uint32_t move,
                          uint32_t records[RP_MOST_POINTED]);
 
@@ -36,7 +36,15 @@ rp_held_value rp_fill(const rp_dialog_state *state, rp_site site);
 /* The value as the field spells it, or NULL if memory ran out. */
 const char *rp_spell(rp_pool *pool, const rp_field *field, const rp_held_value *value);
 
-/* Whether the user has just agreed to a call with these values, one for each argument. */
+/* Fills the state's choice with two options for the answer heard: it does not agree, and it does.
+ */
+void rp_agreement_options(const rp_dialog_state *state);
+
+/* Whether its first words are like those with which users agree to calls. */
+bool rp_agrees(const rp_dialog_state *state);
+
+/* Whether a call with these values, one for each argument, was just put to the user, who left them.
+ */
 bool rp_is_confirmed(const rp_dialog_state *state, uint32_t tool, const rp_held_value *values);
 
 #endif

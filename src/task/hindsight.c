@@ -126,10 +126,15 @@ static verdict judge_said(const hindsight *seen, const rp_step *rival, bool flag
         seen->state->choice->right[short_form] = true;
         return MARKED;
     }
-    /* A value that nobody says came by some other word, perhaps in this turn. */
+    /* A value that the user never says came by some other word, perhaps in this turn. */
     bool unsaid = !rp_known_before(seen->dialog, (size_t)(seen->call - seen->dialog->steps),
-                                   seen->target.key, 1U << RP_USER_STEP | 1U << RP_SPEECH_STEP);
-    return has_loose_value(seen) || (unsaid && !flag) ? UNKNOWN : KEEP;
+                                   seen->target.key, 1U << RP_USER_STEP);
+    return has_loose_value(seen) ||
+                   (unsaid && !flag &&
+                    seen->target.key !=
+                        seen->state->model->schema.fields.items[seen->slot].usual.key)
+               ? UNKNOWN
+               : KEEP;
 }
 
 static verdict judge(const hindsight *seen, rp_tracking_stage stage) {

@@ -2,7 +2,7 @@
 #include "task/transcript.h"
 
 enum { MOST_MENTIONS = 256, MOST_GUESSES = 96, LONGEST_GUESS = 10, LONGEST_VALUE = 32 };
-enum { FILTER_BITS = 2048, SHORTEST_PART = 3 };
+enum { FILTER_BITS = 2048, SHORTEST_PART = 3, LONGEST_ABBREVIATION = 3 };
 
 typedef struct {
     rp_transcript *transcript;
@@ -144,8 +144,12 @@ typedef enum { STOP, MARK, ORDINARY, NAME_LIKE, STRIKING } term_role;
 static term_role role_of(const marker *at, size_t i) {
     const rp_step *step = at->step;
     const rp_term *term = &step->terms[i];
-    if (term->shape == RP_TERM_MARK)
-        return strchr("?!", step->text.text[term->start]) ? STOP : MARK;
+    if (term->shape == RP_TERM_MARK) {
+        const char *mark = step->text.text + term->start;
+        bool full_stop = mark[0] == '.' && mark[1] == ' ' && i &&
+                         term[-1].end - term[-1].start > LONGEST_ABBREVIATION;
+        return full_stop || *mark == '?' || *mark == '!' ? STOP : MARK;
+    }
     if (step->symbols[step->places[i]] != (term->plain ? term->hash : term->shape))
         return NAME_LIKE;
     if (!term->plain) return STRIKING;

@@ -10,7 +10,7 @@
 
 /* Fitted on dialogs that the rest had not seen. */
 typedef struct {
-    float move_sharpness, act_sharpness; /* scale the network's scores */
+    float move_sharpness, act_sharpness; /* scale the classifier's scores */
     float ngram_weight;                  /* of the n-gram model's log-probabilities */
     float call_power, call_ceiling;      /* a call's confidence is ceiling * chance ^ power */
     float rare_share;                    /* of the users' words */

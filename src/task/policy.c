@@ -80,9 +80,11 @@ static void add_words(const rp_dialog_state *state, features *to) {
         add(to, PAIR, rp_join(i ? bag.words[i - 1] : 0, word));
         if (state->model->acts.scripted) add(to, WORD_AFTER, rp_join(to->situation, word));
     }
-    if (state->model->acts.scripted) return;
-    /* Free text is quantized more loosely, and tells early on which tool is wanted. */
-    if (answering) add_bag(to, to->count, AGENT_WORD, state->speech);
+    /* Free text is quantized more loosely. */
+    bool scripted = state->model->acts.scripted;
+    if (answering && !scripted) add_bag(to, to->count, AGENT_WORD, state->speech);
+    if (scripted && state->model->schema.tools.count < 2) return;
+    /* Which tool is wanted is told early on. */
     since = to->count;
     const rp_step *steps = state->transcript->steps, *step = steps + state->at;
     for (size_t turns = 0;

@@ -78,7 +78,11 @@ static riposte_status read_options(const rp_schema *schema, const riposte_reply_
     for (size_t i = 0; i < options->required_count; i++) {
         riposte_setting slot = options->required[i];
         uint32_t field = rp_numbering_find(&schema->field_keys, rp_key_of(slot.name));
-        if (field < schema->slot_count) continue;
+        if (field < schema->slot_count)
+            return RP_FAIL(
+                RIPOSTE_BAD_CALL,
+                "the model has learned the slot %s from the logs; require only one that they lack",
+                slot.name);
         if (field != RP_ABSENT && !schema->fields.items[field].listed) field = RP_ABSENT;
         if (field == RP_ABSENT && !slot.value)
             return RP_FAIL(

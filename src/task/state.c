@@ -25,22 +25,30 @@ uint32_t rp_missing_extra(const rp_dialog_state *state) {
     return RP_ABSENT;
 }
 
+bool rp_is_missing(const rp_dialog_state *state, const rp_argument *argument) {
+    const rp_field *field = &state->model->schema.fields.items[argument->slot];
+    return argument->required && !rp_settled(&state->beliefs[argument->slot]) &&
+           !field->usual.key && field->form != RP_FORM_FLAG &&
+           !(state->call && rp_record_cell(state->transcript, state->focus, argument->slot));
+}
+
 size_t rp_missing_arguments(const rp_dialog_state *state, const rp_tool *tool) {
     size_t missing = 0;
-    for (const rp_argument *argument = tool->arguments;
-         argument < tool->arguments + tool->argument_count; argument++)
-        missing +=
-            argument->required && !rp_settled(&state->beliefs[argument->slot]) &&
-            !state->model->schema.fields.items[argument->slot].usual.key &&
-            state->model->schema.fields.items[argument->slot].form != RP_FORM_FLAG &&
-            !(state->call && rp_record_cell(state->transcript, state->focus, argument->slot));
+    for (size_t i = 0; i < tool->argument_count; i++)
+        missing += rp_is_missing(state, &tool->arguments[i]);
     return missing;
 }
 
 bool rp_is_complete(const rp_dialog_state *state) {
     const rp_schema *schema = &state->model->schema;
-    for (size_t i = 0; i < schema->tools.count; i++)
-        if (!rp_missing_arguments(state, &schema->tools.items[i])) return true;
+    for (size_t i = 0; i < schema->tools.count; i++) {
+        const rp_tool *tool = &schema->tools.items[i];
+        bool begun = false;
+        for (size_t a = 0; a < tool->argument_count; a++)
+            begun |=
+                tool->arguments[a].required && rp_settled(&state->beliefs[tool->arguments[a].slot]);
+        if (begun && !rp_missing_arguments(state, tool)) return true;
+    }
     return false;
 }
 

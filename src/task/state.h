@@ -79,10 +79,11 @@ static inline const rp_held_value *rp_settled(const rp_belief *belief) {
 /* The first extra slot with no value, or RP_ABSENT. */
 uint32_t rp_missing_extra(const rp_dialog_state *state);
 
-/* How many required arguments have no value in the state, in the focus or by default. */
+/* Whether it is required, and has no value in the state, in a result or by default. */
+bool rp_is_missing(const rp_dialog_state *state, const rp_argument *argument);
 size_t rp_missing_arguments(const rp_dialog_state *state, const rp_tool *tool);
 
-/* Whether some tool lacks none. */
+/* Whether some tool has required arguments, and lacks none. */
 bool rp_is_complete(const rp_dialog_state *state);
 
 /* Counts the words of the turn heard, outside its values, and the rare ones among them. */

@@ -97,7 +97,7 @@ static bool is_safe(const act_turns *turns, size_t number) {
     bool shared = rp_is_shared(&turns->keys.tallies.items[number]);
     bool question = turns->acts->items[turns->act].ask_count > 0;
     if (step->term_count == RP_MOST_TERMS || said->gap_count == RP_MOST_GAPS) return false;
-    if (said->stray_quantity || (said->stray_name && !shared && !question)) return false;
+    if (said->unsound || (said->stray_name && !shared && !question)) return false;
     for (size_t i = 0; i < step->term_count; i++)
         if (!in_gap(said, i) && step->terms[i].shape != RP_TERM_MARK &&
             !is_safe_word(turns, step, i))
@@ -179,8 +179,9 @@ static float centre_cosine(const rp_quantizer *cues, size_t a, size_t b) {
     return cosine;
 }
 
-/* Acts mean the same if they tell and ask the same things after like words. The benchmarks, whose
- * calls are text, count only the very words as right, so there each act stands alone. */
+/* All questions mean the same, as do all acts that put one call to the user, and others if they
+ * tell the same things after like words. The benchmarks, whose calls are text, count only the very
+ * words as right, so there each act stands alone. */
 static riposte_status find_families(const rp_schema *schema, const rp_utterances *all,
                                     rp_acts *acts, riposte_error *error) {
     RP_SCOPED_POOL(pool);
@@ -195,13 +196,10 @@ static riposte_status find_families(const rp_schema *schema, const rp_utterances
     RP_NEW(&pool, meanings, acts->count);
     for (size_t i = 0; i < all->taught; i++) {
         const rp_utterance *said = &all->items[i];
-        const rp_act *act = &acts->items[said->act];
         bags[i] = rp_step_bag(cue_of(said));
         clusters[i] = said->act;
         bool reports = said->step > said->dialog->steps && said->step[-1].type == RP_RESULT_STEP;
-        meanings[said->act] =
-            rp_join(said->contents + rp_hash(act->asks, act->ask_count * sizeof *act->asks),
-                    reports ? 1 + (said->step[-1].found > 0) : 0);
+        meanings[said->act] = rp_join(said->contents, reports ? 1 + (said->step[-1].found > 0) : 0);
     }
     rp_quantizer cues;
     RP_TRY(rp_quantizer_learn(&pool, bags, clusters, all->taught, (uint32_t)acts->count, &cues,
@@ -209,8 +207,12 @@ static riposte_status find_families(const rp_schema *schema, const rp_utterances
     for (uint32_t i = 0; i + 1 < acts->count; i++) {
         float best = 0.75F;
         for (uint32_t head = 0; head < i; head++) {
-            if (acts->items[head].family != head || meanings[head] != meanings[i]) continue;
-            float cosine = centre_cosine(&cues, head, i);
+            const rp_act *a = &acts->items[head], *b = &acts->items[i];
+            if (a->family != head || !a->ask_count != !b->ask_count) continue;
+            bool alike = a->ask_count || (a->leads_to != RP_ABSENT && a->leads_to == b->leads_to);
+            float cosine = alike                           ? 2
+                           : meanings[head] == meanings[i] ? centre_cosine(&cues, head, i)
+                                                           : 0;
             if (cosine > best) best = cosine, acts->items[i].family = head;
         }
     }

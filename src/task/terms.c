@@ -67,7 +67,7 @@ bool rp_plain_figure(rp_span figure, char plain[RP_FIGURE_BYTES]) {
 
 /* 1,290.50 and 1290.5 hash alike. */
 static void hash_figure(rp_span figure, uint64_t *hash) {
-    char plain[RP_FIGURE_BYTES];
+    char plain[RP_FIGURE_BYTES] = "";
     if (!rp_plain_figure(figure, plain)) return;
     size_t length = strlen(plain);
     if (strspn(plain, "-0123456789.") < length) return;

@@ -7,7 +7,7 @@
 #include "task/calibrate.h"
 #include "task/tracker.h"
 
-enum { HIDDEN_UNITS = 64, FOLDS = 4 };
+enum { HIDDEN_UNITS = 64, FOLDS = 4, MOST_FREE_TURNS = 60000 };
 
 /* How often something held, of the times that it could. */
 typedef struct {
@@ -28,9 +28,9 @@ typedef struct {
 static riposte_status fit_tracker(rp_pool *pool, rp_lessons *from, rp_task_model *model,
                                   uint64_t seed, riposte_error *error) {
     rp_decision_lessons lessons = {pool};
-    for (size_t i = from->dialogs.from; i < from->dialogs.to; i++) {
+    for (size_t i = from->dialogs.from; i < from->dialogs.to; i += from->stride) {
         RP_SCOPED_POOL(scratch);
-        lessons.fold = i % FOLDS;
+        lessons.fold = i / from->stride % FOLDS;
         rp_dialog_state state = {model, &from->corpus->items[i], from->choice};
         RP_TRY(rp_state_start(&scratch, &state, error));
         for (; state.at < state.transcript->step_count; rp_state_pass(&state))
@@ -40,7 +40,7 @@ static riposte_status fit_tracker(rp_pool *pool, rp_lessons *from, rp_task_model
     rp_chooser *trackers;
     RP_NEW(pool, trackers, FOLDS);
     from->trackers = trackers;
-    from->tracker_count = model->acts.scripted || !1 ? 0 : FOLDS;
+    from->tracker_count = model->acts.scripted ? 0 : FOLDS;
     for (size_t i = 0; i < from->tracker_count; i++)
         RP_TRY(rp_chooser_fit(&lessons, ~(1U << i), seed, &trackers[i], error));
     return rp_chooser_fit(&lessons, ~0U, seed, &model->tracker, error);
@@ -105,6 +105,14 @@ static riposte_status teach_move(void *user, const rp_dialog_state *state, uint3
                 : teach_call(at, state, &state->transcript->steps[state->at], error);
 }
 
+static riposte_status teach_agreement(void *user, const rp_dialog_state *state, uint32_t move,
+                                      const rp_utterance *said, riposte_error *error) {
+    if (!state->at || state->heard != &state->transcript->steps[state->at - 1]) return RIPOSTE_OK;
+    rp_agreement_options(state);
+    state->choice->right[!said && state->model->schema.tools.items[move].confirmed] = true;
+    return rp_chooser_teach(user, state->choice, error);
+}
+
 static bool nearly_always(rate seen) {
     return seen.times >= RP_SHARED_DIALOGS && seen.held * 100 >= seen.times * 90;
 }
@@ -120,8 +128,10 @@ static riposte_status fit(rp_pool *pool, rp_lessons from, const riposte_train_op
     RP_NEW(pool, at.flow, ((size_t)moves + 1) * moves);
     RP_TRY(rp_walk_lessons(&from, model, teach_move, &at, error));
     model->flow = at.flow;
+    bool confirming = false;
     for (size_t i = 0; i < model->schema.tools.count; i++)
-        model->schema.tools.items[i].confirmed = nearly_always(at.confirmations[i]);
+        confirming |= model->schema.tools.items[i].confirmed = nearly_always(at.confirmations[i]);
+    if (confirming) RP_TRY(rp_walk_lessons(&from, model, teach_agreement, &at.filler, error));
     for (size_t i = 0; i < model->acts.count; i++)
         model->acts.items[i].needs_all = nearly_always(at.completions[i]);
     model->policy = (rp_classifier){rp_policy_outputs(model), HIDDEN_UNITS};
@@ -190,7 +200,9 @@ riposte_status rp_task_train(const rp_training *training, const rp_section *out,
                                                "for live use, give --var today=YYYY-MM-DD"});
     RP_TRY(go_on(options, 0.3, error));
 
-    rp_lessons lessons = {&corpus, &utterances, NULL, {0, (uint32_t)training->train.count}};
+    rp_lessons lessons = {&corpus, &utterances, NULL, {0, (uint32_t)training->train.count}, 1};
+    /* Free text takes much memory for each turn, and gains little beyond this many. */
+    if (!model.acts.scripted) lessons.stride += utterances.taught / MOST_FREE_TURNS;
     RP_NEW(&pool, lessons.choice, 1);
     RP_TRY(fit(&weights, lessons, options, &model, out, error));
     lessons.dialogs = (rp_range){lessons.dialogs.to, (uint32_t)corpus.count};

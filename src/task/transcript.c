@@ -43,7 +43,7 @@ static riposte_status add_words(reader *from, const riposte_turn *turn, riposte_
     size_t count = 0, at = 0;
     if (step->text.length > UINT32_MAX) step->text.length = UINT32_MAX;
     for (rp_term term; rp_next_term(step->text, &at, &term);) ring[count++ % RP_MOST_TERMS] = term;
-    step->term_count = (uint32_t)RP_MIN(count, (size_t)RP_MOST_TERMS);
+    step->term_count = (uint16_t)RP_MIN(count, (size_t)RP_MOST_TERMS);
     RP_NEW(from->transcript->pool, step->terms, step->term_count);
     for (size_t i = 0; i < step->term_count; i++)
         step->terms[i] = ring[(count - step->term_count + i) % RP_MOST_TERMS];

@@ -54,7 +54,7 @@ typedef struct {
     const riposte_turn *turn;
     rp_span text; /* what was said, or the name of the tool */
     rp_term *terms;
-    uint32_t term_count;
+    uint16_t term_count;
 
     rp_range own_cells; /* a call's arguments, or a result's cells */
     rp_range own_records;
