@@ -80,9 +80,9 @@ static riposte_status propose(const void *model, void *scratch, const rp_request
     const rp_steered *self = model;
     riposte_reply_options options = *request->options;
     options.count = RP_MAX(options.count, (int)RP_STEERED_LIST);
-    RP_TRY(self->generator.system->propose(self->generator.model, *(void **)scratch,
-                                           &(rp_request){request->contexts, &options, request->pool},
-                                           answers, error));
+    RP_TRY(self->generator.system->propose(
+        self->generator.model, *(void **)scratch,
+        &(rp_request){request->contexts, &options, request->pool}, answers, error));
     for (size_t i = 0; i < request->contexts.count; i++)
         RP_TRY(rerank(self, request, &request->contexts.items[i], &answers[i], error));
     return RIPOSTE_OK;

@@ -78,8 +78,8 @@ static riposte_status number_words(rp_pool *pool, const fitting *job, const rp_s
         for (size_t i = 0; i < job->trials.count; i++) {
             const trial *item = &job->trials.items[i];
             tokens.count = 0;
-            RP_TRY(rp_style_split(style, pool, list ? item->choices[list - 1] : item->truth, &tokens,
-                                  error));
+            RP_TRY(rp_style_split(style, pool, list ? item->choices[list - 1] : item->truth,
+                                  &tokens, error));
             RP_TRY(
                 rp_sentence_of_words(pool, &words, tokens.items, tokens.count, sentences++, error));
         }

@@ -1,9 +1,9 @@
 /* QDLM alone on free text: any utterance of the predicted cluster may be the reply, so each cluster
  * keeps the few that share the most with the others. */
 #include "agent/steered.h"
+#include "base/stored.h"
 #include "metrics/mbr.h"
 #include "retrieve/archive.h"
-#include "base/stored.h"
 #include "text/privacy.h"
 
 #include <stdlib.h>
@@ -81,13 +81,14 @@ static riposte_status train(const rp_training *training, const rp_section *out,
                             riposte_error *error) {
     RP_SCOPED_POOL(pool);
     if (training->from)
-        return RP_FAIL(RIPOSTE_BAD_CALL, "clusters cannot be extended; train on the old and the new "
-                                         "logs together, without --from");
+        return RP_FAIL(RIPOSTE_BAD_CALL,
+                       "clusters cannot be extended; train on the old and the new "
+                       "logs together, without --from");
     rp_flow_members members = {0};
     selection kept = {&pool, training->style};
     RP_TRY(rp_text_flow_train(training, out, &pool, &members, error));
     if (members.items) qsort(members.items, members.count, sizeof *members.items, by_cluster);
-    for (size_t first = 0, end = 0; first < members.count; first = end) {
+    for (size_t first = 0, end = 0; members.items && first < members.count; first = end) {
         uint32_t cluster = members.items[first].cluster.index;
         while (end < members.count && members.items[end].cluster.index == cluster) end++;
         RP_TRY(keep_typical(&kept, members.items + first, end - first, error));
@@ -132,8 +133,9 @@ static riposte_status answer_one(const text_qdlm *self, const rp_request *reques
             (riposte_reply){self->replies[item->index], NULL, expf(item->score) * fit, item->score,
                             self->sources[item->index]};
     if (request->options->explain)
-        RP_NEED(answer->explanation = rp_json_text(
-                    request->pool, rp_json_keep(&scratch, rp_flow_explain(&self->flow, &forecast))));
+        RP_NEED(answer->explanation =
+                    rp_json_text(request->pool,
+                                 rp_json_keep(&scratch, rp_flow_explain(&self->flow, &forecast))));
     return RIPOSTE_OK;
 }
 
@@ -157,13 +159,12 @@ static riposte_status score(const void *model, void *scratch, const rp_request *
 
 static riposte_status describe(const void *model, json_t *description, riposte_error *error) {
     const text_qdlm *self = model;
-    RP_NEED(json_object_update_new(description,
-                                   json_pack("{s:o, s:I}", "clusters",
-                                             json_deep_copy(self->flow.facts), "replies",
-                                             (json_int_t)self->count)) == 0);
+    RP_NEED(json_object_update_new(
+                description, json_pack("{s:o, s:I}", "clusters", json_deep_copy(self->flow.facts),
+                                       "replies", (json_int_t)self->count)) == 0);
     return RIPOSTE_OK;
 }
 
-const rp_system rp_text_qdlm_system = {"qdlm-text",        .free_text = true, .train = train,
-                                       .load = load,       .propose = propose, .score = score,
+const rp_system rp_text_qdlm_system = {"qdlm-text",         .free_text = true,  .train = train,
+                                       .load = load,        .propose = propose, .score = score,
                                        .describe = describe};

@@ -75,7 +75,8 @@ static riposte_status add_examples(lesson_state *state, const riposte_dialog *di
     for (size_t t = 0; t < dialog->turn_count; t++) {
         rp_thought_example example = {0};
         if (dialog->turns[t].role == RIPOSTE_TOOL) continue;
-        RP_TRY(code_text(&state->encoder, state->pool, dialog->turns[t].text, &example.turn, error));
+        RP_TRY(
+            code_text(&state->encoder, state->pool, dialog->turns[t].text, &example.turn, error));
         if (!example.turn.count) continue;
         if (list->count > first) {
             rp_thought_example *before = &list->items[list->count - 1];
@@ -106,7 +107,8 @@ static riposte_status build_network(lesson_state *state, riposte_error *error) {
                             (size_t)(options->vocabulary > 0 ? options->vocabulary : VOCABULARY));
     for (int i = 0; i < words; i++) {
         const char *word = vectors.words.texts.items[i];
-        RP_TRY(rp_lexicon_add(state->pool, &self->words, word, strlen(word), &(uint32_t){0}, error));
+        RP_TRY(
+            rp_lexicon_add(state->pool, &self->words, word, strlen(word), &(uint32_t){0}, error));
     }
     self->model.network =
         (rp_network){state->pool, .training = true, .random = rp_random_seeded(options->seed, 0)};

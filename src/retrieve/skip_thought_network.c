@@ -118,7 +118,8 @@ riposte_status rp_thought_loss(const rp_thought_network *model, rp_compute *comp
     for (int side = 0; side < RP_TURN_SIDES; side++) {
         neighbour_rows rows = {0};
         float *losses;
-        RP_TRY(lay_out(&pool, examples, count, side, model->output.weight.value.rows, &rows, error));
+        RP_TRY(
+            lay_out(&pool, examples, count, side, model->output.weight.value.rows, &rows, error));
         if (!rows.owners.count) continue;
         RP_NEW(&pool, losses, rows.owners.count);
         decode(model, compute, side, &rows, thoughts, losses, dthoughts);

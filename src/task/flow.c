@@ -1,7 +1,7 @@
 #include "task/flow.h"
 
-#include "nn/kmeans.h"
 #include "base/stored.h"
+#include "nn/kmeans.h"
 
 enum { EXPLAINED_CLUSTERS = 5 };
 
@@ -55,8 +55,8 @@ riposte_status rp_flow_predict(const rp_flow *flow, rp_pool *pool, const riposte
                                rp_flow_forecast *forecast, riposte_error *error) {
     size_t count = RP_MIN(context->turn_count, (size_t)flow->ngrams.history);
     uint32_t symbols[RP_LONGEST_HISTORY];
-    *forecast = (rp_flow_forecast){.turns = count ? context->turns + context->turn_count - count : NULL,
-                              .turn_count = count};
+    *forecast = (rp_flow_forecast){
+        .turns = count ? context->turns + context->turn_count - count : NULL, .turn_count = count};
     RP_NEW(pool, forecast->probabilities, flow->ngrams.classes);
     RP_NEW(pool, forecast->clusters, count);
     for (size_t i = 0; i < count; i++) {

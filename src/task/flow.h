@@ -1,6 +1,7 @@
 /*
  * The quantized-dialog model for free text, where no two utterances are equal: k-means over
- * sentence vectors gives each speaker's clusters, and an n-gram model predicts the agent's next one.
+ * sentence vectors gives each speaker's clusters, and an n-gram model predicts the agent's next
+ * one.
  */
 #ifndef RP_TASK_FLOW_H
 #define RP_TASK_FLOW_H

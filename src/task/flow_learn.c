@@ -11,7 +11,8 @@ typedef struct {
     const rp_training *training;
     rp_flow flow;
     rp_compute *compute;
-    /* For the training dialogs and then the dev ones: where each begins, and each turn's cluster. */
+    /* For the training dialogs and then the dev ones: where each begins, and each turn's cluster.
+     */
     size_t *starts, dialog_count;
     rp_scored *clusters;
     uint32_t *symbols;
@@ -66,7 +67,8 @@ static riposte_status quantize_some(void *job, int thread, size_t first, size_t 
                             said->nearest + first, error);
 }
 
-/* Each pair of clusters must be seen often enough to count, and small logs still have many topics. */
+/* Each pair of clusters must be seen often enough to count, and small logs still have many topics.
+ */
 static int usual_clusters(size_t turns) {
     double count = fmax(3 * cbrt((double)turns), fmin((double)turns / 8, 64));
     return (int)fmax(fmin(count, 256), 1);
@@ -83,12 +85,11 @@ static riposte_status find_centres(learner *state, speech *said, riposte_error *
     RP_NEW(&scratch, said->sampled, count);
     rp_random_permutation(&random, order, said->taught);
     for (size_t i = 0; i < count; i++) said->sampled[i] = said->texts.items[order[i]];
-    RP_TRY(rp_matrix_new(&scratch, (int)count, (int)state->flow.encoder.width, &said->vectors,
-                         error));
+    RP_TRY(
+        rp_matrix_new(&scratch, (int)count, (int)state->flow.encoder.width, &said->vectors, error));
     RP_TRY(rp_share_work(encode_some, said, count, TEXTS_AT_ONCE, options->threads, error));
     rp_parameter *centres = &state->flow.centres[said->speaker == RIPOSTE_AGENT];
-    RP_TRY(rp_kmeans(state->pool, state->compute, said->vectors,
-                     wanted, rp_random_next(&random),
+    RP_TRY(rp_kmeans(state->pool, state->compute, said->vectors, wanted, rp_random_next(&random),
                      &centres->value, error));
     return rp_freeze(state->pool, centres, error);
 }
@@ -115,7 +116,8 @@ static riposte_status quantize(learner *state, riposte_role speaker, const char 
 static riposte_status count_ngrams(const learner *state, uint32_t history, const rp_section *out,
                                    riposte_error *error) {
     RP_SCOPED_POOL(scratch);
-    rp_ngram_counts counts = {history, (uint32_t)rp_flow_cluster_count(&state->flow, RIPOSTE_AGENT)};
+    rp_ngram_counts counts = {history,
+                              (uint32_t)rp_flow_cluster_count(&state->flow, RIPOSTE_AGENT)};
     for (size_t d = 0; d < state->training->train.count; d++) {
         const riposte_dialog *dialog = dialog_at(state, d);
         size_t start = state->starts[d];
@@ -166,13 +168,13 @@ static riposte_status model_sequences(const learner *state, const rp_section *ou
         history = shorter;
     }
     RP_TRY(count_ngrams(state, history, &kept, error));
-    json_t *facts = json_pack(
-        "{s:i, s:i, s:i}", "user_clusters", (int)rp_flow_cluster_count(&state->flow, RIPOSTE_USER),
-        "agent_clusters", (int)ngrams.classes, "history", (int)history);
+    json_t *facts = json_pack("{s:i, s:i, s:i}", "user_clusters",
+                              (int)rp_flow_cluster_count(&state->flow, RIPOSTE_USER),
+                              "agent_clusters", (int)ngrams.classes, "history", (int)history);
     if (facts && state->training->dev.count)
-        json_object_update_new(
-            facts, json_pack("{s:f, s:f}", "cluster_perplexity", best, "without_history",
-                             perplexity(state, ngrams, 0, probabilities)));
+        json_object_update_new(facts, json_pack("{s:f, s:f}", "cluster_perplexity", best,
+                                                "without_history",
+                                                perplexity(state, ngrams, 0, probabilities)));
     return rp_section_put_json(out, "facts", facts, error);
 }
 

@@ -17,7 +17,8 @@ static rp_matrix planted_rows(float noise) {
 static void check_groups(rp_matrix rows, int wanted, uint64_t seed) {
     rp_parameter centres = {0};
     rp_scored nearest[ROWS];
-    ASSERT_OK(rp_kmeans(test_pool(), exact_compute(), rows, wanted, seed, &centres.value, &test_error));
+    ASSERT_OK(
+        rp_kmeans(test_pool(), exact_compute(), rows, wanted, seed, &centres.value, &test_error));
     assert_int_equal(centres.value.rows, GROUPS);
     ASSERT_OK(rp_nearest_centres(exact_compute(), rows, &centres, nearest, &test_error));
     for (int i = 0; i < ROWS; i++) {
@@ -39,8 +40,8 @@ static void equal_rows_share_one_centre(void **state) {
 static void no_rows_give_one_centre(void **state) {
     (void)state;
     rp_matrix centres;
-    ASSERT_OK(rp_kmeans(test_pool(), exact_compute(), rp_rows(planted_rows(0), 0, 0), 4, 1, &centres,
-                        &test_error));
+    ASSERT_OK(rp_kmeans(test_pool(), exact_compute(), rp_rows(planted_rows(0), 0, 0), 4, 1,
+                        &centres, &test_error));
     assert_int_equal(centres.rows, 1);
 }
 

@@ -77,12 +77,13 @@ static riposte_status score(const void *model, void *scratch, const rp_request *
 static riposte_status describe(const void *model, json_t *description, riposte_error *error) {
     const rp_baseline *self = model;
     const rp_scorer_design *design = &self->scorer.design;
-    json_t *facts = json_pack(
-        "{s:I, s:I, s:i, s:b, s:i, s:i, s:I, s:{s:o}}", "slots", (json_int_t)self->schema.slot_count,
-        "replies", (json_int_t)self->patterns.count, "features", design->features, "entity_inputs",
-        !self->words_only, "embedding", design->embedding, design->memory ? "hops" : "layers",
-        design->layers, "parameters", (json_int_t)rp_network_size(&self->scorer.network), "curves",
-        rp_baseline_name(design), json_deep_copy(self->curve));
+    json_t *facts =
+        json_pack("{s:I, s:I, s:i, s:b, s:i, s:i, s:I, s:{s:o}}", "slots",
+                  (json_int_t)self->schema.slot_count, "replies", (json_int_t)self->patterns.count,
+                  "features", design->features, "entity_inputs", !self->words_only, "embedding",
+                  design->embedding, design->memory ? "hops" : "layers", design->layers,
+                  "parameters", (json_int_t)rp_network_size(&self->scorer.network), "curves",
+                  rp_baseline_name(design), json_deep_copy(self->curve));
     RP_NEED(json_object_update_new(description, facts) == 0);
     return RIPOSTE_OK;
 }

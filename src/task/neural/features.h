@@ -20,8 +20,8 @@ typedef struct {
 
 /* Set the members before `count`. */
 typedef struct {
-    rp_pool *pool;   /* for the bags */
-    bool words_only; /* no entity inputs: values are words like any other */
+    rp_pool *pool;             /* for the bags */
+    bool words_only;           /* no entity inputs: values are words like any other */
     const rp_numbering *known; /* its numbers are one below the features' */
     rp_feature_census *census; /* counts the features in place of `known`, or NULL */
     size_t count;

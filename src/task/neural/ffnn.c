@@ -37,7 +37,8 @@ static riposte_status lay_out(rp_pool *pool, const rp_quiz *quiz, batch_bags *ba
             parts[age] = question->turns[question->turn_count - 1 - age];
         RP_TRY(rp_sequences_add(pool, &bags->dialogs, -1, parts, DIALOG_BAGS, error));
         for (int i = 0; i < question->option_count; i++) {
-            rp_phrase own[OPTION_BAGS] = {question->options[i].words, question->options[i].entities};
+            rp_phrase own[OPTION_BAGS] = {question->options[i].words,
+                                          question->options[i].entities};
             RP_TRY(rp_sequences_add(pool, &bags->options, -1, own, OPTION_BAGS, error));
             RP_PUSH(pool, bags->owners, q);
             RP_PUSH(pool, bags->labels, i == 0);
@@ -81,7 +82,7 @@ riposte_status rp_ffnn_run(const rp_scorer *scorer, rp_compute *compute, rp_quiz
     rp_drop(compute, quiz->noise, DIALOG_NOISE, dialogs);
     rp_drop(compute, quiz->noise, OPTION_NOISE, options);
     rp_parameter shared = {rp_dense_forward(compute, &scorer->of_dialog, dialogs)};
-    rp_matrix hidden[RP_MOST_SCORER_LAYERS];
+    rp_matrix hidden[RP_MOST_SCORER_LAYERS] = {0};
     rp_matrix y = rp_dense_forward(compute, &scorer->of_option, options);
     rp_add(compute, rp_embed(compute, &shared, owners, y.rows), y);
     for (int i = 0; i < layers; i++) {

@@ -131,9 +131,10 @@ riposte_status rp_memnet_run(const rp_scorer *scorer, rp_compute *compute, rp_qu
     rp_upload(compute, mask, logits);
     rp_product(compute, pass.state, pass.options, logits, RP_TRANSPOSE_RIGHT | RP_ACCUMULATE);
     for (int q = 0; quiz->scores && q < quiz->count; q++)
-        rp_download(compute,
-                    rp_columns(rp_rows(logits, q, 1), bags.firsts[q], quiz->questions[q].option_count),
-                    quiz->scores + bags.firsts[q]);
+        rp_download(
+            compute,
+            rp_columns(rp_rows(logits, q, 1), bags.firsts[q], quiz->questions[q].option_count),
+            quiz->scores + bags.firsts[q]);
     rp_softmax_loss(compute, logits, (rp_targets){bags.firsts, NULL, losses});
     for (int q = 0; q < quiz->count; q++) quiz->loss += losses[q];
     if (quiz->learning) backward(scorer, compute, quiz, &bags, &pass, logits);

@@ -21,7 +21,8 @@ static riposte_status choose_design(bool memory, const riposte_train_options *op
     if (options->layers > 0) design->layers = options->layers;
     if (options->cells > 0) design->cells = options->cells;
     if (is_sound(design)) return RIPOSTE_OK;
-    return RP_FAIL(RIPOSTE_BAD_CALL, "%s has at most %d layers, and %d cells or embedding dimensions",
+    return RP_FAIL(RIPOSTE_BAD_CALL,
+                   "%s has at most %d layers, and %d cells or embedding dimensions",
                    rp_baseline_name(design), RP_MOST_SCORER_LAYERS, RP_MOST_SCORER_WIDTH);
 }
 
@@ -105,7 +106,8 @@ static uint64_t fingerprint(const pupil *self) {
 static riposte_status learn(pupil *self, const rp_training *training, riposte_error *error) {
     /* Small logs get more epochs, or they would see too few updates. */
     size_t updates = self->train.count / QUESTIONS_AT_ONCE + 1;
-    int epochs = (int)RP_MIN(RP_MAX(LEAST_UPDATES / updates, (size_t)USUAL_EPOCHS), (size_t)MOST_EPOCHS);
+    int epochs =
+        (int)RP_MIN(RP_MAX(LEAST_UPDATES / updates, (size_t)USUAL_EPOCHS), (size_t)MOST_EPOCHS);
     rp_lesson lesson = {.stage = rp_baseline_name(&self->model.scorer.design),
                         .checkpoint = training->checkpoint,
                         .fingerprint = fingerprint(self),
@@ -130,8 +132,8 @@ static riposte_status save(const rp_baseline *model, const rp_section *out, ripo
     rp_section schema = rp_section_of(out, "schema");
     RP_TRY(rp_section_put_json(out, "design",
                                json_pack(DESIGN_FORMAT, "memory", design->memory, "words_only",
-                                         model->words_only, "embedding", design->embedding, "layers",
-                                         design->layers, "cells", design->cells),
+                                         model->words_only, "embedding", design->embedding,
+                                         "layers", design->layers, "cells", design->cells),
                                error));
     RP_TRY(rp_section_put_json(out, "curve", json_incref(model->curve), error));
     RP_TRY(rp_schema_save(&model->schema, &schema, error));
@@ -150,19 +152,21 @@ riposte_status rp_baseline_train(bool memory, const rp_training *training, const
     RP_TRY(choose_design(memory, options, &scorer->design, error));
     const char *name = rp_baseline_name(&scorer->design);
     if (training->from)
-        return RP_FAIL(RIPOSTE_BAD_CALL,
-                       "%s takes its inputs from the logs' schema, so it cannot go on from a model; "
-                       "train on the old and the new logs together",
-                       name);
+        return RP_FAIL(
+            RIPOSTE_BAD_CALL,
+            "%s takes its inputs from the logs' schema, so it cannot go on from a model; "
+            "train on the old and the new logs together",
+            name);
     RP_TRY(rp_baseline_prepare(&pool, training, &self.model, &self.train, &self.dev, error));
     if (!self.model.patterns.count)
-        return RP_FAIL(RIPOSTE_BAD_INPUT,
-                       "%s picks among replies that %d conversations share, and the logs have none; "
-                       "add more logs, or leave out --system",
-                       name, RP_SHARED_DIALOGS);
+        return RP_FAIL(
+            RIPOSTE_BAD_INPUT,
+            "%s picks among replies that %d conversations share, and the logs have none; "
+            "add more logs, or leave out --system",
+            name, RP_SHARED_DIALOGS);
     scorer->design.features = (int)self.model.features.keys.count + 1;
-    scorer->network =
-        (rp_network){&pool, .training = true, .random = rp_random_seeded(options->seed, UINT64_MAX)};
+    scorer->network = (rp_network){&pool, .training = true,
+                                   .random = rp_random_seeded(options->seed, UINT64_MAX)};
     RP_TRY(rp_scorer_declare(scorer, error));
     RP_TRY(rp_compute_open(&pool, options->threads, &self.compute, error));
     RP_TRY(learn(&self, training, error));

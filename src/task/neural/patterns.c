@@ -23,8 +23,9 @@ static bool has_name_like_word(const rp_step *step, const rp_use *uses, size_t c
         if (u < count && uses[u].grounded && uses[u].mention->first <= i) continue;
         const rp_term *term = &step->terms[i];
         bool opens = !i || strchr(".?!:", step->text.text[term[-1].start]);
-        if (term->shape == RP_TERM_CAPITAL ? !opens && term->end - term->start > 1
-                                           : term->shape != RP_TERM_LOWER && term->shape != RP_TERM_MARK)
+        if (term->shape == RP_TERM_CAPITAL
+                ? !opens && term->end - term->start > 1
+                : term->shape != RP_TERM_LOWER && term->shape != RP_TERM_MARK)
             return true;
     }
     return false;
@@ -92,7 +93,8 @@ static riposte_status count_step(survey *seen, const rp_transcript *dialog, cons
     rp_pattern pattern;
     uint32_t number;
     RP_TRY(make_pattern(&scratch, step, uses, count, &pattern, error));
-    RP_TRY(rp_tallies_add(seen->pool, &seen->tallies, pattern_key(&pattern), dialog, &number, error));
+    RP_TRY(
+        rp_tallies_add(seen->pool, &seen->tallies, pattern_key(&pattern), dialog, &number, error));
     if (number == seen->firsts.count)
         RP_PUSH(seen->pool, seen->firsts,
                 (sighting){dialog, step, !call && has_name_like_word(step, uses, count)});
@@ -140,9 +142,9 @@ riposte_status rp_patterns_save(const rp_patterns *patterns, const rp_section *o
         const rp_pattern *pattern = &patterns->items[p];
         json_t *parts = json_array(), *words = json_array();
         for (size_t i = 0; i < pattern->part_count; i++)
-            rp_json_push(&parts, json_pack("[s, I, s?]", pattern->parts[i].before,
-                                           (json_int_t)pattern->parts[i].field,
-                                           pattern->parts[i].fixed));
+            rp_json_push(&parts,
+                         json_pack("[s, I, s?]", pattern->parts[i].before,
+                                   (json_int_t)pattern->parts[i].field, pattern->parts[i].fixed));
         for (int i = 0; i < pattern->words.count; i++)
             rp_json_push(&words, json_integer(pattern->words.words[i]));
         rp_json_push(&all, json_pack("[I, o, s, o]", (json_int_t)pattern->tool, parts,

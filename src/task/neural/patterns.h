@@ -21,8 +21,8 @@ typedef struct {
 
 typedef RP_ARRAY(rp_pattern) rp_patterns;
 
-/* Keeps the commonest of those that several of the first `count` dialogs have, in the bagger's pool.
- * The bagger has a census. */
+/* Keeps the commonest of those that several of the first `count` dialogs have, in the bagger's
+ * pool. The bagger has a census. */
 riposte_status rp_patterns_learn(rp_bagger *bagger, const rp_schema *schema,
                                  const rp_transcript *dialogs, size_t count, rp_patterns *patterns,
                                  riposte_error *error);

@@ -58,7 +58,8 @@ static riposte_status add_changed_values(examiner *at, const rp_scene *scene,
         *changed = right;
         const rp_field *field = &scene->schema->fields.items[right.field];
         if (i < count && (field->listed || field->closed))
-            at->strangers[rp_random_below(&at->random, STRANGERS)] = (rp_use){right.field, right.value};
+            at->strangers[rp_random_below(&at->random, STRANGERS)] =
+                (rp_use){right.field, .value = right.value};
     }
     return RIPOSTE_OK;
 }

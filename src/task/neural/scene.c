@@ -22,8 +22,8 @@ rp_scene rp_scene_before(const rp_schema *schema, const rp_transcript *dialog, c
 static rp_use use_of(const rp_scene *scene, uint32_t field, rp_value value,
                      const rp_mention *mention) {
     size_t end = (size_t)(scene->end - scene->dialog->steps);
-    return (rp_use){field, value, mention,
-                    rp_known_before(scene->dialog, end, value.key, 1U << RP_USER_STEP)};
+    return (rp_use){field, rp_known_before(scene->dialog, end, value.key, 1U << RP_USER_STEP),
+                    value, mention};
 }
 
 /* The longest words from a term on that are no known value, but that the dialog had before. */
@@ -74,7 +74,7 @@ static void offer(offering *list, rp_value value, const rp_mention *mention) {
     for (size_t i = 0; i < list->count; i++)
         if (list->values[i].value.key == value.key) return;
     if (list->count < list->limit)
-        list->values[list->count++] = (rp_use){list->field, value, mention, true};
+        list->values[list->count++] = (rp_use){list->field, true, value, mention};
 }
 
 static void offer_said(offering *list, bool guesses) {

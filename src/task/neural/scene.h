@@ -11,7 +11,8 @@ typedef struct {
     const rp_transcript *dialog;
     const rp_step *end; /* just past its steps */
     rp_range records;   /* of the results in force */
-    /* Of those, or RP_ABSENT: the one last spoken of, and the furthest that the agent has reached. */
+    /* Of those, or RP_ABSENT: the one last spoken of, and the furthest that the agent has reached.
+     */
     uint32_t focus, furthest;
     const rp_step *call; /* the last, or NULL */
 } rp_scene;
@@ -21,9 +22,9 @@ rp_scene rp_scene_before(const rp_schema *schema, const rp_transcript *dialog, c
 /* A value in an agent's turn. */
 typedef struct {
     uint32_t field;
+    bool grounded; /* the user, a call or a result gave it before */
     rp_value value;
     const rp_mention *mention; /* or NULL */
-    bool grounded;             /* the user, a call or a result gave it before */
 } rp_use;
 
 /* `step` is the scene's next, or a candidate for that. Gives the count. */
