@@ -1,17 +1,19 @@
 /*
  * Which sentences go together. A team that writes "sorry" seldom goes on to "apologies", and never
  * says "hello" last: two words clash if replies hold them, in that order and in different
- * sentences, far less often than chance would have it. Read-only.
+ * sentences, far less often than chance would have it. So do any two forms of one word, unless it
+ * is among the very commonest. Read-only.
  */
 #ifndef RP_RETRIEVE_CLASHES_H
 #define RP_RETRIEVE_CLASHES_H
 
 #include "retrieve/phrasebook.h"
 
-enum { RP_CLASHING_WORDS = 512 }; /* the commonest; any other word clashes only with itself */
+enum { RP_CLASHING_WORDS = 512 }; /* the commonest, which the table covers */
 
 typedef struct {
     const uint32_t *places; /* by word: among the commonest, or RP_CLASHING_WORDS */
+    const uint32_t *stems;  /* by word: the same for words that begin alike */
     const uint8_t *table;   /* by the earlier word's place and the later one's */
 } rp_clashes;
 

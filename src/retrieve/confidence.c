@@ -2,21 +2,21 @@
 
 #include "text/privacy.h"
 
-riposte_status rp_replies_are_close(const rp_style *style, const char *one, const char *other,
+riposte_status rp_replies_are_close(const rp_style *style, const char *reply, const char *truth,
                                     bool *close, riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     rp_spans tokens = {0};
     rp_lexicon words = {0};
     size_t lengths[2] = {0}, shared = 0;
     long *surplus; /* of each word in the first reply */
-    RP_TRY(rp_style_split(style, &scratch, one, &tokens, error));
+    RP_TRY(rp_style_split(style, &scratch, reply, &tokens, error));
     size_t first_count = tokens.count;
-    RP_TRY(rp_style_split(style, &scratch, other, &tokens, error));
+    RP_TRY(rp_style_split(style, &scratch, truth, &tokens, error));
     RP_NEW(&scratch, surplus, tokens.count);
     for (size_t i = 0; i < tokens.count; i++) {
         rp_span token = tokens.items[i];
         uint32_t word;
-        if (rp_is_placeholder(token.text, token.length)) continue;
+        if (i < first_count && rp_is_placeholder(token.text, token.length)) continue;
         RP_TRY(rp_lexicon_add(&scratch, &words, token.text, token.length, &word, error));
         lengths[i >= first_count]++;
         if (i < first_count) surplus[word]++;

@@ -5,8 +5,9 @@
 #include "retrieve/fit.h"
 #include "text/style.h"
 
-/* Two replies are close if they share at least half of their tokens, placeholders aside. */
-riposte_status rp_replies_are_close(const rp_style *style, const char *one, const char *other,
+/* Two replies are close if they share at least half of their tokens. The reply's placeholders are
+ * taken to be dropped, and the truth's to be details that it lacks. */
+riposte_status rp_replies_are_close(const rp_style *style, const char *reply, const char *truth,
                                     bool *close, riposte_error *error);
 
 /* A held-out turn: what the system knew of its reply, and how that turned out. */
