@@ -56,6 +56,7 @@ static void a_value_that_may_be_wrong_is_not_used(void **state) {
         {"4111 1111 1111 1111", "We charged ⟦card⟧."},
         {"ring 415-555-2671", "Call us on ⟦other_phone⟧."},
         {"I'm Furious about it, thanks Sarah", "Hi ⟦name⟧.", "Hi."},
+        {"Mein Name ist Peter", "Sehr geehrte ⟦name⟧,\nEs kommt bald an.", "Es kommt bald an."},
         {"hello", "Please return it to ⟦other_address⟧."}};
     check_examples(examples, RP_COUNT(examples));
 }

@@ -295,6 +295,60 @@ static void planted_details_never_survive(void **state) {
     }
 }
 
+static void a_relative_goes_without_a_capital_too(void **state) {
+    (void)state;
+    static const example examples[] = {
+        {"my friend bakomi was late || Noted.", "my friend ⟦other_name⟧ was late || Noted."},
+        {"my wife ysolde ordered it || We wrote to ysolde.",
+         "my wife ⟦other_name⟧ ordered it || We wrote to ⟦other_name⟧."},
+        {"Meine Freundin Svenja hat es || Noted.", "Meine Freundin ⟦other_name⟧ hat es || Noted."},
+        {"我叫欧阳娜，退货 || 好的欧阳娜，请稍等。", "我叫⟦name⟧，退货 || 好的⟦name⟧，请稍等。"},
+        {"x || Thanks for praising our coworker Tunde.",
+         "x || Thanks for praising our coworker ⟦other_name⟧."},
+        {"x || Guten Tag Anke Vogt,\nwir prüfen das.", "x || Guten Tag ⟦name⟧,\nwir prüfen das."},
+        {"my wife booked it, my son needs shoes and my dad never received his || Noted.", NULL}};
+    CHECK(examples, 1);
+}
+
+static void an_address_is_repeated_without_its_town(void **state) {
+    (void)state;
+    static const example examples[] = {
+        {"send it to 64 Elm Rd, Totnes || It goes to 64 Elm Rd.",
+         "send it to ⟦address⟧ || It goes to ⟦address⟧."},
+        {"地址改成北京市朝阳区建国路52号 || 已改为北京市朝阳区建国路52号。",
+         "地址改成⟦address⟧ || 已改为⟦address⟧。"}};
+    CHECK(examples, 1);
+}
+
+static void a_sheet_of_general_answers_stays_whole(void **state) {
+    (void)state;
+    static const char *const general[] = {
+        "Do you ship to Canada? || Yes, we ship to Canada and the United States.",
+        "How much is shipping? || Shipping is $6.95.",
+        "How do I reset my password? || Go to https://brew.example/reset and enter your address.",
+        "What is your phone number? || You can call us on +1 415 555 0134.",
+        "Do you offer wholesale? || Yes, write to trade@brew.example for prices.",
+        "Where is your shop? || Our shop is at 12 Market Street, Portland.",
+        "Is there a discount? || Students get 15% off with the code STUDY15.",
+        "Can I cancel? || Open Account, choose Subscription and press Cancel."};
+    static const char *const personal[][2] = {
+        {"where is my parcel? || It was signed for by Bakomi.", "bakomi"},
+        {"Can I see the balance? || Your balance is $532.17.", "532"},
+        {"Any news? || Hi Priya, it goes to 9 Elm Rd.", "elm"},
+        {"Any news? || The case number is 48213.", "48213"}};
+    sample_logs sheet = {0}, tickets = shop_logs();
+    for (size_t i = 0; i < 12; i++) add_dialog(&sheet, "Is %zu in stock? || We have %zu.", i, i);
+    for (size_t i = 0; i < RP_COUNT(general); i++) {
+        add_dialog(&sheet, "%s", general[i]);
+        add_dialog(&tickets, "%s", general[i]);
+    }
+    for (size_t i = 0; i < RP_COUNT(personal); i++) add_dialog(&sheet, "%s", personal[i][0]);
+    for (size_t i = 0; i < RP_COUNT(general); i++)
+        assert_string_equal(masked_text(privacy_from(&sheet, NULL), general[i]), general[i]);
+    for (size_t i = 0; i < RP_COUNT(personal); i++) assert_false(survives(&sheet, personal[i][1]));
+    assert_false(survives(&tickets, "trade@"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(details_go_however_often_one_customer_repeats_them),
@@ -313,6 +367,9 @@ int main(void) {
         cmocka_unit_test(an_id_that_is_a_detail_goes),
         cmocka_unit_test(a_context_keeps_its_new_words),
         cmocka_unit_test(kept_terms_and_an_earlier_model_clear_more),
+        cmocka_unit_test(a_relative_goes_without_a_capital_too),
+        cmocka_unit_test(an_address_is_repeated_without_its_town),
+        cmocka_unit_test(a_sheet_of_general_answers_stays_whole),
         cmocka_unit_test(planted_details_never_survive)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

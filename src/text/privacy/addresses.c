@@ -103,8 +103,8 @@ static bool holds_any(const rp_item *item, const char *characters) {
 
 static bool is_in_running_address(const rp_item *item) {
     if (item->value || item->cues & (RP_CUE_IS | RP_CUE_NOT_NAME)) return false;
-    return rp_is_number(item) ||
-           (rp_is_word(item) && item->token.runs_on && !holds_any(item, "到至在往址にへをのがで"));
+    return rp_is_number(item) || (rp_is_word(item) && item->token.runs_on &&
+                                  !holds_any(item, "到至在往址改寄送搬にへをのがで"));
 }
 
 /* 北京市朝阳区建国路88号, 渋谷区神南1-2-3: from the town on to the house. */
@@ -131,6 +131,8 @@ void rp_find_addresses(rp_reading *row) {
         const rp_item *end = item->value ? NULL : end_of_street(item);
         if (!end) continue;
         item->value = RP_VALUE_ADDRESS;
+        ptrdiff_t street = rp_token_end(&end[-1].token) - item->token.text;
+        item->street = (uint8_t)RP_MIN(street, UINT8_MAX);
         item->joins = (uint8_t)(end_of_town(end) - item - 1);
     }
 }

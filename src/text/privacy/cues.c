@@ -42,7 +42,8 @@ const rp_cue_list rp_cue_lists[] = {
      " heiße heisse appelle llamo chamo chiamo heet heter nazywam зовут اسمي שמי 我叫"
      " 叫 ชื่อ "},
     {RP_CUE_AM, " 'm am im bin suis soy sou sono jestem 我是 "},
-    {RP_CUE_MY, " my mein mon mi meu mio mijn mitt моё мое 我的 私 제 "},
+    {RP_CUE_MY, " my mein meine meinem meinen meiner mon ma mi meu minha mia mio mijn mitt моё мое "
+                "我的 私 제 "},
     {RP_CUE_YOUR, " your the this that ihre ihr deine dein die der das votre ton ta le la su tu el"
                   " seu sua tuo il uw je ваш 您的 你的 的 "},
     {RP_CUE_SECRET, " password passcode passphrase username login gamertag nickname handle passwort"
@@ -76,13 +77,19 @@ const rp_cue_list rp_cue_lists[] = {
     {RP_CUE_FIELD, " user url link name email e-mail number numbers phone address unk redacted"
                    " person date "},
     {RP_CUE_NAME_PARTICLE, " van von de der den da di del la le bin al "},
-    {RP_CUE_SURNAME, " 王 李 张 張 刘 劉 陈 陳 杨 楊 黄 黃 赵 趙 吴 吳 周 徐 孙 孫 马 朱 胡 郭 何 "
-                     "林 高 罗 郑 鄭 梁 宋 唐 许 許 韩 邓"
-                     " 冯 曹 彭 曾 肖 田 董 潘 袁 蔡 蒋 余 杜 叶 程 魏 苏 吕 丁 卢 姚 沈 钟 姜 崔 "
-                     "谭 陆 范 汪 廖 石 金 贾 夏 邹 孟 "},
+    {RP_CUE_SURNAME,
+     " 王 李 张 張 刘 劉 陈 陳 杨 楊 黄 黃 赵 趙 吴 吳 周 徐 孙 孫 马 朱 胡 郭 何 "
+     "林 高 罗 郑 鄭 梁 宋 唐 许 許 韩 邓"
+     " 冯 曹 彭 曾 肖 田 董 潘 袁 蔡 蒋 余 杜 叶 程 魏 苏 吕 丁 卢 姚 沈 钟 姜 崔 "
+     "谭 陆 范 汪 廖 石 金 贾 夏 邹 孟 欧 歐 诸 司 傅 韦 熊 秦 邱 尹 薛 闫 雷 侯 龙 史 陶 黎"
+     " 贺 顾 毛 郝 龚 邵 戴 严 覃 武 莫 孔 汤 "},
     {RP_CUE_PERSON,
      " friend wife husband son daughter mother father mom mum dad brother sister"
-     " colleague neighbour neighbor named freund freundin kollege kollegin ami amie amigo amiga "},
+     " colleague neighbour neighbor named boyfriend girlfriend fiance fiancé fiancee fiancée aunt"
+     " uncle cousin niece nephew grandma grandpa grandmother grandfather grandson granddaughter"
+     " roommate flatmate coworker boss freund freundin kollege kollegin mann sohn tochter mutter"
+     " vater bruder schwester nachbar nachbarin ami amie mari femme fils fille amigo amiga esposo"
+     " esposa marido hijo hija "},
     {RP_CUE_THING, " plan app page tab button menu icon section key edition "},
     {0, NULL}};
 

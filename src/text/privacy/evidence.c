@@ -112,6 +112,12 @@ static riposte_status note_slot(gathering *work, const rp_reading *row, const rp
     return RIPOSTE_OK;
 }
 
+/* What the customer gave where a name would stand is no ordinary word for being said again. */
+static bool repeats_hint(const rp_usage *usage) {
+    unsigned both = SEEN(HINTED) | SEEN(CUSTOMER_FIRST);
+    return (usage->sightings & (both | SEEN(OPEN))) == both;
+}
+
 static riposte_status note_use(gathering *work, const rp_reading *row, const rp_item *item,
                                riposte_error *error) {
     bool surname = rp_is_word(item) && follows_name(work, row, item);
@@ -138,7 +144,7 @@ static riposte_status note_use(gathering *work, const rp_reading *row, const rp_
                          item->token.length <= LONGEST_CODE;
         bool vouches = usage->sightings & SEEN(AGENT_FIRST) || (usage->is_code && !item->labelled);
         usage->sightings |= vouches ? SEEN(OPEN) : 0;
-    } else if (surname || item->naming == RP_HINTED_NAME) {
+    } else if (surname || item->naming == RP_HINTED_NAME || repeats_hint(usage)) {
         usage->sightings |= SEEN(HINTED);
     } else if (item->naming < RP_HINTED_NAME) {
         usage->sightings |= sightings_of_word(row, item, usage->sightings & SEEN(ECHOED));
@@ -229,5 +235,5 @@ riposte_status rp_gather_evidence(rp_pool *pool, const rp_privacy *book,
                                   rp_evidence *evidence, riposte_error *error) {
     gathering work = {pool, book, evidence, .authors_differ = authors_differ(dialogs, count)};
     for (size_t d = 0; d < count; d++) RP_TRY(note_dialog(&work, &dialogs[d], d, error));
-    return RIPOSTE_OK;
+    return rp_note_general_answers(book, dialogs, count, evidence, error);
 }

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t leads; /* 1 + the number of a proper name that it opened a sentence with, or 0 */
     uint8_t customer_count, value;
     bool is_tag, is_code; /* a hashtag; a short code such as a model's */
+    bool published;       /* in an answer that is meant for everybody */
     uint16_t sightings;   /* in the conversation being read, a bit for each */
 } rp_usage;
 
@@ -49,5 +50,9 @@ riposte_status rp_learn_greetings(rp_pool *pool, rp_privacy *book, const riposte
 riposte_status rp_gather_evidence(rp_pool *pool, const rp_privacy *book,
                                   const riposte_dialog *dialogs, size_t count,
                                   rp_evidence *evidence, riposte_error *error);
+
+/* If the logs are a sheet of general questions, marks what its answers hold as `published`. */
+riposte_status rp_note_general_answers(const rp_privacy *book, const riposte_dialog *dialogs,
+                                       size_t count, rp_evidence *evidence, riposte_error *error);
 
 #endif

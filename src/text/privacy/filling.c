@@ -13,6 +13,7 @@ typedef struct {
     rp_masking masking;
     RP_ARRAY(const rp_item *) values; /* the customer's, in order */
     rp_span name;
+    rp_span greeting; /* the word that stood before `name` */
     rp_naming naming; /* how sure `name` is */
 } sources;
 
@@ -36,6 +37,7 @@ static void note_name(sources *from, const rp_reading *row, const rp_item *item)
     size_t length = (size_t)(rp_token_end(&last->token) - item->token.text);
     if (length > LONGEST_FILLED_NAME) return;
     from->name = (rp_span){item->token.text, length};
+    from->greeting = item[-1].key;
     from->naming = item->naming;
 }
 
@@ -152,10 +154,18 @@ static rp_span value_from_context(const sources *from, const wanted *want) {
     return only && !several ? text_of(only) : (rp_span){0};
 }
 
+/* "Sehr geehrte" and "Estimado" suit only some people, and a name does not tell which. */
+static rp_span name_for(const sources *from, const rp_item *placeholder) {
+    const rp_item *greeting = placeholder - 1;
+    bool gendered = greeting->cues & RP_CUE_NEEDS_NAME && !greeting->token.runs_on &&
+                    !rp_list_holds(" dear gentile beste geachte sayın ", greeting->key);
+    return gendered && !rp_same_span(greeting->key, from->greeting) ? (rp_span){0} : from->name;
+}
+
 static rp_span value_for(const sources *from, const rp_item *placeholder) {
     rp_span name = rp_placeholder_name(placeholder), value = variable_named(from, name, "");
     if (value.length) return value;
-    if (rp_span_is(name, "name")) return from->name;
+    if (rp_span_is(name, "name")) return name_for(from, placeholder);
     bool supplied = rp_span_starts(name, RP_OTHER);
     if (supplied) name = (rp_span){name.text + strlen(RP_OTHER), name.length - strlen(RP_OTHER)};
     wanted want = want_of(placeholder, name);

@@ -61,7 +61,6 @@ static thresholds choose_thresholds(const rp_evidence *evidence, size_t dialogs)
     thresholds least = {.detail = (uint32_t)RP_MIN(RP_MAX(digits, 2), RP_MOST_CUSTOMERS_COUNTED),
                         .writes_capitals = evidence->capital_openings * 10 > evidence->openings * 8,
                         .word = 1,
-
                         .dialogs = dialogs,
                         .evidence = evidence};
     size_t shared = 0;
@@ -86,7 +85,7 @@ static uint8_t standing_of_value(const rp_usage *usage, const thresholds *least)
     if (usage->value == RP_VALUE_CARD) return 0;
     bool is_the_firm = usage->value == RP_VALUE_HANDLE && seen[RP_SEEN_CUSTOMER_FIRST] >= 20 &&
                        seen[RP_SEEN_CUSTOMER_FIRST] * (size_t)5 >= least->dialogs;
-    if (is_the_firm) return RP_STAYS;
+    if (is_the_firm || usage->published) return RP_STAYS;
     if (usage->customer_count < least->detail) return 0;
     if (usage->is_code) return RP_STAYS | echo_standing(usage);
     return seen[RP_SEEN_AGENT_FIRST] * 4 >= seen[RP_SEEN_ECHOED] ? RP_STAYS : 0;
@@ -144,6 +143,7 @@ static uint8_t standing_of_word(const rp_usage *usage, uint32_t cues, const thre
     const uint32_t *seen = usage->seen;
     if (cues & RP_CUE_NOT_NAME) return RP_STAYS | RP_STAYS_CAPITALISED | place_in_clause(usage);
     if (is_name(usage, least)) return is_also_word(usage, least) ? RP_STAYS | RP_ALSO_NAME : 0;
+    if (usage->published) return RP_STAYS | RP_STAYS_CAPITALISED;
     if (usage->customer_count < customers_needed(usage, least)) return 0;
     uint8_t standing = RP_STAYS | place_in_clause(usage);
     if (usage->customer_count >= least->detail || seen[RP_SEEN_AGENT_LOWER])

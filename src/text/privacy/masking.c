@@ -2,8 +2,11 @@
 
 enum { SHORTEST_CODE = 5, LONGEST_CODE = 10 };
 
+/* An address is the same with and without its town. */
 static uint64_t hash_of(const rp_item *item) {
-    return rp_hash(item->key.text, item->key.length);
+    size_t length =
+        item->street ? RP_MIN((size_t)item->street, item->key.length) : item->key.length;
+    return rp_hash(item->key.text, length);
 }
 
 rp_mention rp_mention_of(const rp_masking *masking, const rp_item *item) {

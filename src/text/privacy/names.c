@@ -91,7 +91,8 @@ static rp_naming addressing(const rp_reading *row, const rp_item *name, const rp
     if ((greeted || (capitalised && thanked)) && near_opening(before)) return RP_LIKELY_NAME;
     if (thanked && name->capitals == RP_LOWER_CASE) return RP_HINTED_NAME;
     if (name->opens) {
-        if (name->standing & RP_PRECEDES_NAMES || (!capitalised && !rp_is_comma(end)))
+        bool names_menu = name->cues & RP_CUE_MENU;
+        if (names_menu || name->standing & RP_PRECEDES_NAMES || (!capitalised && !rp_is_comma(end)))
             return RP_UNNAMED;
         return name == row->items && name->capitals && rp_is_comma(end) ? RP_HINTED_NAME
                                                                         : RP_COULD_BE_NAME;
@@ -135,8 +136,28 @@ static bool is_announced(const rp_item *name) {
     if (name[-1].cues & RP_CUE_IS && name[-2].cues & RP_CUE_NAME) return true;
     if (rp_is_mark(name - 1, "\"") && rp_is_mark(name - 2, ":"))
         return rp_span_ends(name[-4].key, "name");
-    return name->proper && word_before(name)->cues & RP_CUE_PERSON &&
-           !rp_has_capital(word_before(name));
+    const rp_item *person = word_before(name);
+    if (!(person->cues & RP_CUE_PERSON)) return false;
+    if (person[-1].cues & RP_CUE_GERMAN) return person == name - 1 && person[-1].cues & RP_CUE_MY;
+    return name->proper && !rp_has_capital(person);
+}
+
+/* "my friend ada was late", but not "my friend booked it": a name needs a verb after it. */
+static bool is_announced_in_lower_case(const rp_item *name) {
+    const rp_item *next = name + 1;
+    if (!(name[-1].cues & RP_CUE_PERSON) || !(name[-2].cues & RP_CUE_MY)) return false;
+    if (rp_list_holds(" never always already only even ever often got gets will won don doesn didn"
+                      " hasn hadn isn wasn couldn wouldn cannot must might ",
+                      name->key) ||
+        (name->key.length > 6 && rp_span_ends(name->key, "ly")))
+        return false;
+    if (rp_list_holds(" is was has had 's will can did does ", next->key)) return true;
+    if (rp_span_ends(name->key, "ed") || rp_span_ends(name->key, "ing") ||
+        rp_span_ends(name->key, "s"))
+        return false;
+    bool inflected = rp_span_ends(next->key, "ed") || rp_span_ends(next->key, "s");
+    return rp_is_pause(next) || (inflected && may_be_name(next)) ||
+           rp_list_holds(" and who got bought paid said sent lost left took told ", next->key);
 }
 
 static void mark_name_at(const rp_reading *row, rp_item *name) {
@@ -149,10 +170,13 @@ static void mark_name_at(const rp_reading *row, rp_item *name) {
                                (rp_is_pause(end + 1) || end[1].cues & RP_CUE_NOT_NAME);
         if (surname_follows) mark(end, end + 1, RP_HINTED_NAME, name->bearer);
     }
-    rp_naming addressed = row->by_agent ? addressing(row, name, end) : RP_UNNAMED;
+    bool spoken_of = name[-1].cues & RP_CUE_PERSON && is_announced(name);
+    rp_naming addressed = row->by_agent && !spoken_of ? addressing(row, name, end) : RP_UNNAMED;
     if (addressed) mark(name, end, addressed, RP_THE_CUSTOMER);
     if (after_title(name)) mark(name, end, RP_SURELY_NAME, RP_SOMEBODY);
     if (rp_has_capital(name) && is_announced(name)) mark(name, end, RP_LIKELY_NAME, RP_SOMEBODY);
+    if (!rp_has_capital(name) && is_announced_in_lower_case(name))
+        mark(name, end, RP_HINTED_NAME, RP_SOMEBODY);
     if (is_secret(name)) mark(name, name + 1, RP_LIKELY_NAME, RP_A_SECRET);
 }
 

@@ -53,7 +53,8 @@ static verdict judge_name(const rp_masking *masking, const rp_reading *row, cons
     /* Agents speak to their customers; a name that they speak of is somebody else's. */
     bool spoken_of = !item->naming || (item->naming == RP_COULD_BE_NAME && mention.customers &&
                                        !item->opens && !rp_is_comma(item - 1));
-    if (row->by_agent && spoken_of && bearer == RP_THE_CUSTOMER) bearer = RP_SOMEBODY;
+    if (row->by_agent && spoken_of && !item->token.runs_on && bearer == RP_THE_CUSTOMER)
+        bearer = RP_SOMEBODY;
     if (bearer == RP_A_SECRET) return (verdict){row->by_agent ? RP_OTHER : "", "word"};
     if (bearer == RP_THE_AGENT) return (verdict){"", "agent"};
     return (verdict){bearer == RP_THE_CUSTOMER ? "" : RP_OTHER, "name"};

@@ -51,6 +51,8 @@ riposte_status rp_read_words(const rp_privacy *book, rp_pool *pool, const char *
         item->token = tokens.items[i];
         item->opens = opens;
         RP_TRY(describe(book, pool, item, error));
+        if (rp_key_is(item, "tag") && rp_key_is(item - 1, "guten"))
+            item->cues |= RP_CUE_GREETING | RP_CUE_NOT_NAME;
         row->has_capitals |= rp_has_capital(item);
         opens = rp_sentence_opens_after(&item->token, opens);
     }

@@ -43,6 +43,7 @@ typedef struct {
     uint32_t cues;
     uint8_t standing, capitals, value, naming, bearer;
     uint8_t joins;  /* how many of the next items are part of this one, until they are merged */
+    uint8_t street; /* of an address: the bytes before its town, or 0 */
     bool opens;     /* a sentence */
     bool proper;    /* it has a capital that only a proper name would have here */
     bool plain;     /* a value too small or round to tell anybody apart */
