@@ -105,6 +105,17 @@ typedef struct {
     rp_truth incoming;
 } extras;
 
+static bool holds_private_flag(const json_t *metadata) {
+    const char *key;
+    json_t *value;
+    json_object_foreach ((json_t *)metadata, key, value) {
+        rp_name name = rp_name_of(rp_span_of(key));
+        rp_digits digits;
+        if (rp_field_hides(&name, rp_scalar_text(value, &digits)) == RP_YES) return true;
+    }
+    return false;
+}
+
 static extras read_extras(const json_t *message) {
     extras found = {.author = {"", 0}};
     const char *key;
@@ -122,7 +133,9 @@ static extras read_extras(const json_t *message) {
             if (json_is_object(value)) value = rp_member(value, "name email");
             rp_span author = rp_span_trim(rp_string_span(value));
             if (author.length && !rp_usual_speaker(author)) found.author = author;
-        } else found.is_private |= rp_field_hides(&name, text) != RP_NO;
+        } else if (rp_name_rank(&name, "metadata meta attributes"))
+            found.is_private |= holds_private_flag(value);
+        else found.is_private |= rp_field_hides(&name, text) != RP_NO;
     }
     return found;
 }

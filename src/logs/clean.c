@@ -73,11 +73,25 @@ static riposte_status remove_mail(rp_reader *reader, rp_span *text, rp_span *aut
     return RIPOSTE_OK;
 }
 
+/* A reasoning model's logs hold what it thought before what it said. */
+static rp_span after_reasoning(rp_span text) {
+    static const char *const tags[][2] = {{"<think>", "</think>"}, {"<thinking>", "</thinking>"}};
+    for (size_t i = 0; i < RP_COUNT(tags); i++) {
+        if (!rp_span_starts(text, tags[i][0])) continue;
+        size_t closing = strlen(tags[i][1]);
+        const char *end = memmem(text.text, text.length, tags[i][1], closing);
+        size_t thought = end ? (size_t)(end - text.text) + closing : text.length;
+        return rp_span_trim(rp_span_from(text, thought));
+    }
+    return text;
+}
+
 riposte_status rp_clean_message(rp_reader *reader, rp_span text, rp_span author,
                                 rp_speaker *speaker, riposte_turn *turn, riposte_error *error) {
     text = rp_span_trim(text);
     if (!reader->options->verbatim) {
         if (!reader->cleaner) RP_NEW(reader->scratch, reader->cleaner, 1);
+        if (*speaker != RP_CUSTOMER) text = after_reasoning(text);
         RP_TRY(remove_markup(reader, &text, error));
         RP_TRY(remove_mail(reader, &text, &author, error));
     }

@@ -22,7 +22,9 @@ static const char *const usual_speakers[RP_SPEAKER_KINDS] = {
     [RP_EVENT] = "system developer activity event template automation trigger autoreply "
                  "autoresponder workflow",
     [RP_NOTE] = "note notes private internal privatenote internalnote agentnote privatecomment "
-                "internalcomment noteandreopen whisper draft intern interne notiz nota",
+                "internalcomment noteandreopen whisper draft intern interne notiz nota"
+                " internenotiz internerkommentar noteinterne notainterna staffonly agentonly "
+                "agentsonly 内部 内部备注 备注 社内メモ",
     [RP_TOOL_RESULT] = "tool function observation functionresponse toolresponse toolresult",
 };
 
@@ -55,11 +57,24 @@ size_t rp_name_rank(const rp_name *name, const char *words) {
     return 0;
 }
 
+/* "Agent (internal)" */
+static bool is_staff_in_private(const rp_name *role) {
+    static const char *const ends[] = {"internal", "private", "internalnote", "privatenote",
+                                       "note"};
+    rp_span whole = rp_span_of(role->text);
+    for (size_t i = 0; i < RP_COUNT(ends); i++) {
+        if (!rp_span_ends(whole, ends[i])) continue;
+        rp_name side = rp_name_of((rp_span){whole.text, whole.length - strlen(ends[i])});
+        if (rp_name_rank(&side, usual_speakers[RP_STAFF])) return true;
+    }
+    return false;
+}
+
 rp_speaker rp_usual_speaker(rp_span role) {
     rp_name name = rp_name_of(role);
     for (int speaker = RP_CUSTOMER; speaker < RP_SPEAKER_KINDS; speaker++)
         if (rp_name_rank(&name, usual_speakers[speaker])) return speaker;
-    return RP_UNKNOWN_SPEAKER;
+    return is_staff_in_private(&name) ? RP_NOTE : RP_UNKNOWN_SPEAKER;
 }
 
 /* The address may be written as `Name <name@mail.example.com>`. */
@@ -134,9 +149,15 @@ static rp_name core_of(const rp_name *field) {
 rp_truth rp_field_hides(const rp_name *field, rp_span value) {
     rp_name core = core_of(field);
     bool hides =
-        rp_name_rank(&core, "private internal hidden privat intern privé privado interno") ||
-        rp_name_rank(field, "isnote");
-    bool shows = rp_name_rank(&core, "public visibletocustomer customervisible öffentlich público");
+        rp_name_rank(
+            &core,
+            "private internal hidden privat intern privé privado interno interna interne "
+            "internenotiz vertraulich confidential 内部 是否内部 内部备注 私密 是否私密 非公開") ||
+        rp_name_rank(field, "isnote staffonly agentonly agentsonly teamonly isstaffonly "
+                            "isagentonly hiddenfromcustomer");
+    bool shows = rp_name_rank(
+        &core, "public visibletocustomer customervisible öffentlich público visibletouser "
+               "visibletorequester sharedwithcustomer 公开 是否公开 客户可见 公開");
     bool kind =
         rp_name_rank(&core, "type parttype entrytype eventtype kind visibility privacy channel");
     if (!value.length || !(hides || shows || kind)) return RP_NO;
@@ -146,13 +167,19 @@ rp_truth rp_field_hides(const rp_name *field, rp_span value) {
     return !truth ? RP_NEITHER : (truth == RP_YES) == hides ? RP_YES : RP_NO;
 }
 
+static bool ends_label(rp_span rest) {
+    return strchr(":])\n", *rest.text) || rp_span_starts(rest, " - ") ||
+           rp_span_starts(rest, " – ") || rp_span_starts(rest, "：") || rp_span_starts(rest, "】");
+}
+
 bool rp_is_marked_as_note(rp_span text) {
-    size_t length = 0;
-    for (; length < RP_MIN(text.length, 24); length++)
-        if (strchr(":])", text.text[length])) break;
-    if (length == RP_MIN(text.length, 24)) return false;
+    size_t length = 0, most = RP_MIN(text.length, 24);
+    while (length < most && !ends_label(rp_span_from(text, length))) length++;
+    if (length == most) return false;
     rp_name label = rp_name_of((rp_span){text.text, length});
-    if (text.text[length] == ']' && rp_name_rank(&label, "private internal")) return true;
+    bool bracketed = strchr("])", text.text[length]) || rp_span_starts(text, "【");
+    if (bracketed && rp_name_rank(&label, "private internal intern 内部")) return true;
     return rp_name_rank(&label, "privatenote internalnote privatecomment internalcomment "
-                                "internalonly agentnote staffnote notetoself");
+                                "internalonly agentnote staffnote notetoself internenotiz "
+                                "internerkommentar noteinterne notainterna 内部备注 社内メモ");
 }

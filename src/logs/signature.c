@@ -11,7 +11,8 @@ static const char farewells[] =
     "yourstruly bestwishes warmwishes allthebest warmly respectfully rgds br "
     "mitfreundlichengrüßen mitfreundlichengrüssen freundlichegrüße vielegrüße bestegrüße "
     "liebegrüße mfg cordialement bienàvous biencordialement saludos unsaludo saludoscordiales "
-    "atentamente atenciosamente cordialisaluti metvriendelijkegroet metvriendelijkegroeten";
+    "atentamente atenciosamente cordialisaluti metvriendelijkegroet metvriendelijkegroeten "
+    "祝好 此致 此致敬礼 顺祝商祺 敬具";
 
 /* These may as well stand in the middle of a message. */
 static const char thanks[] = "best thanks thankyou manythanks thanksagain thankssomuch thx cheers "

@@ -39,7 +39,9 @@ bool rp_is_transcript(rp_source source) {
     return known || i > 1;
 }
 
-static riposte_status read_turn(rp_reader *reader, rp_span text, riposte_error *error) {
+/* `after_q` says whether the line above was a "Q:", which makes an "A:" the answer. */
+static riposte_status read_turn(rp_reader *reader, rp_span text, bool *after_q,
+                                riposte_error *error) {
     rp_span name = cut_speaker(&text);
     if (!name.length)
         return RP_FAIL(RIPOSTE_BAD_INPUT, "this line has no speaker; start it with \"U: \" for "
@@ -54,15 +56,20 @@ static riposte_status read_turn(rp_reader *reader, rp_span text, riposte_error *
     }
     riposte_turn turn = {0};
     RP_TRY(rp_reader_copy(reader, text, &turn.text, error));
-    return rp_reader_add(reader, speaker_named(reader->options, name), turn, error);
+    bool answers = *after_q && rp_span_is(name, "A");
+    *after_q = rp_span_is(name, "Q");
+    rp_speaker speaker = answers ? RP_STAFF : speaker_named(reader->options, name);
+    return rp_reader_add(reader, speaker, turn, error);
 }
 
 riposte_status rp_read_transcript(rp_reader *reader, riposte_error *error) {
     reader->file.format = "DSTC6 text";
     rp_source_plain_spaces(&reader->source);
+    bool after_q = false;
     for (rp_span line; rp_source_line(&reader->source, &line);) {
         line = rp_span_trim(line);
-        RP_TRY(line.length ? read_turn(reader, line, error) : rp_reader_end_turns(reader, error));
+        RP_TRY(line.length ? read_turn(reader, line, &after_q, error)
+                           : rp_reader_end_turns(reader, error));
         rp_source_release(&reader->source);
     }
     return rp_reader_end_turns(reader, error);

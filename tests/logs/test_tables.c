@@ -202,11 +202,29 @@ static void any_texts_in_any_order_of_rows_come_back(void **state) {
     }
 }
 
+static void notes_are_known_by_their_other_marks(void **state) {
+    (void)state;
+    static const char *const forms[] = {
+        "ticket,role,Staff only,text\n1,customer,no,help\n1,agent,yes,psst\n1,agent,no,ok\n",
+        "工单号,角色,内部备注,内容\n1,客户,否,help\n1,客服,是,psst\n1,客服,否,ok\n",
+        "问题,答案,内部备注\nhelp,ok,这个客户很麻烦，不要给他退款\n",
+        "ticket,role,text\n1,customer,help\n1,Agent (internal),psst\n1,agent,ok\n",
+        "ticket,role,text\n1,customer,help\n1,agent,PRIVATE NOTE - psst\n1,agent,(internal) psst\n"
+        "1,agent,Interne Notiz: psst\n1,agent,【内部】psst\n1,agent,内部备注：psst\n"
+        "1,agent,<p>Internal note</p><p>psst</p>\n1,agent,<think>psst</think> ok\n",
+        "{\"messages\":[{\"role\":\"user\",\"content\":\"help\"},{\"role\":\"assistant\","
+        "\"content\":\"psst\",\"metadata\":{\"private\":true}},{\"role\":\"assistant\","
+        "\"content\":\"ok\\n\\n祝好\\n客服小王\",\"metadata\":{\"type\":\"text\"}}]}\n",
+        "Q: help\nA: ok\n"};
+    for (size_t i = 0; i < RP_COUNT(forms); i++) ASSERT_READS(forms[i], NULL, "U:help|A:ok");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_of_a_message_table_agrees),
         cmocka_unit_test(options_name_what_is_unusual),
         cmocka_unit_test(a_listed_agent_s_note_stays_private),
+        cmocka_unit_test(notes_are_known_by_their_other_marks),
         cmocka_unit_test(drops_are_counted_and_authors_kept),
         cmocka_unit_test(a_ticket_list_has_no_replies),
         cmocka_unit_test(ambiguous_tables_name_the_cause),
