@@ -129,6 +129,7 @@ static void put_epoch_json(const riposte_progress *report) {
 static void show_epoch(cli_progress *progress, const riposte_progress *report) {
     clear_bar(progress);
     progress->shown_at = cli_seconds();
+    progress->epochs_ended++;
     if (progress->json) put_epoch_json(report);
     if (progress->json || progress->quiet) return;
     put_heading(stderr, report);

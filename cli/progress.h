@@ -9,6 +9,7 @@ typedef struct {
     bool quiet; /* only notices */
 
     bool terminal, bar_shown;
+    size_t epochs_ended;
     double shown_at;
     char stage[64];
     int epoch;

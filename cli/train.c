@@ -1,6 +1,10 @@
 #include "progress.h"
 #include "read_options.h"
 
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
 typedef struct {
     riposte_train_options train;
     riposte_read_options read;
@@ -50,6 +54,19 @@ static const cli_option *generator_options(riposte_train_options *train) {
                        CLI_FLAG("steer", 0, &train->steer,
                                 "rerank the generator's replies by the quantized-dialog model"),
                        {0}});
+}
+
+/* `train -o jan.csv feb.csv` is a slip that would cost January's logs. */
+static void refuse_replacing_logs(const char *output) {
+    static const char *const endings[] = {".csv", ".tsv", ".json", ".jsonl", ".gz", ".xlsx"};
+    const char *ending = strrchr(output, '.');
+    struct stat facts;
+    if (!ending || stat(output, &facts) != 0 || !facts.st_size) return;
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+        if (strcasecmp(ending, endings[i]) == 0)
+            cli_wrong_call("%s is named like logs, and -o would replace it with the model; choose "
+                           "another name, such as desk.model",
+                           output);
 }
 
 static cli_list parse(train_call *call, int argc, const char **argv) {
@@ -125,6 +142,7 @@ int command_train(int argc, const char **argv) {
     train_call call = {RIPOSTE_TRAIN_DEFAULTS};
     cli_list paths = parse(&call, argc, argv);
     const riposte_logs *logs = read_logs(&call, paths);
+    refuse_replacing_logs(call.output);
     if (!call.train.from && is_task_corpus(logs)) call.train.pretokenized = true;
     size_t count;
     const riposte_dialog *dialogs = riposte_logs_dialogs(logs, &count);
@@ -137,7 +155,9 @@ int command_train(int argc, const char **argv) {
     bool stopped = cli_progress_end(&call.progress);
     if (status != RIPOSTE_OK) cli_fail_with(&error);
     if (stopped) cli_note("stopped; %s holds the best model so far", call.output);
-    else if (!call.progress.quiet)
+    else if (call.progress.quiet) return 0;
+    else if (call.train.resume && !call.progress.epochs_ended) cli_note("wrote %s", call.output);
+    else
         cli_note("learned from %zu dialog%s in %s, and wrote %s", count, count == 1 ? "" : "s",
                  cli_format_duration(cli_seconds() - began).text, call.output);
     return 0;

@@ -88,6 +88,19 @@ static riposte_status admits(const void *user, size_t place, const char *reply, 
     return RIPOSTE_OK;
 }
 
+/* Where a generator wrote nothing but loops, the start of its best reply is the only guess. */
+static riposte_status cut_loop(const rp_proposer *proposer, const riposte_dialog *context,
+                               riposte_reply best, riposte_answer *answer, riposte_error *error) {
+    size_t length;
+    RP_TRY(rp_text_before_loop(best.text, &length, error));
+    if (!best.text[length]) return RIPOSTE_OK;
+    RP_NEED(best.text = rp_pool_copy(proposer->pool, best.text, length));
+    answer->replies[0] = best;
+    answer->reply_count = 1;
+    answer->handoff = true;
+    return finish(proposer, context, answer, error);
+}
+
 riposte_status rp_propose(const rp_proposer *proposer, rp_dialogs contexts, riposte_answer *answers,
                           riposte_error *error) {
     const riposte_model *model = proposer->model;
@@ -114,7 +127,12 @@ riposte_status rp_propose(const rp_proposer *proposer, rp_dialogs contexts, ripo
         open = 0;
         for (size_t i = 0; i < request.contexts.count; i++) {
             bool may_have_more = got[i].reply_count >= (size_t)options.count;
-            RP_TRY(finish(proposer, &contexts.items[places[i]], &got[i], error));
+            const riposte_dialog *context = &contexts.items[places[i]];
+            riposte_reply best = got[i].reply_count ? got[i].replies[0] : (riposte_reply){0};
+            RP_TRY(finish(proposer, context, &got[i], error));
+            bool is_last = !may_have_more || attempt + 1 == RP_COUNT(spare_replies);
+            if (is_last && !got[i].reply_count && best.text && model->system->likelihood)
+                RP_TRY(cut_loop(proposer, context, best, &got[i], error));
             answers[places[i]] = got[i];
             if (may_have_more && got[i].reply_count < wanted) places[open++] = places[i];
         }

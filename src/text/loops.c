@@ -57,17 +57,39 @@ riposte_status rp_tokens_loop(const char *const *tokens, size_t count, bool *loo
     return row_loops(&pool, row, count, loops, error);
 }
 
+static riposte_status summarise_text(rp_pool *pool, const char *text, rp_tokens *tokens,
+                                     uint64_t **row, riposte_error *error) {
+    RP_TRY(rp_tokenize(pool, text, tokens, error));
+    RP_NEW(pool, *row, tokens->count);
+    for (size_t i = 0; i < tokens->count; i++) {
+        const rp_token *token = &tokens->items[i];
+        rp_span lower;
+        RP_TRY(rp_lower(pool, (rp_span){token->text, token->length}, &lower, error));
+        (*row)[i] = summarise(lower, token->kind);
+    }
+    return RIPOSTE_OK;
+}
+
 riposte_status rp_text_loops(const char *text, bool *loops, riposte_error *error) {
     RP_SCOPED_POOL(pool);
     rp_tokens tokens = {0};
-    RP_TRY(rp_tokenize(&pool, text, &tokens, error));
     uint64_t *row;
-    RP_NEW(&pool, row, tokens.count);
-    for (size_t i = 0; i < tokens.count; i++) {
-        rp_span lower;
-        RP_TRY(rp_lower(&pool, (rp_span){tokens.items[i].text, tokens.items[i].length}, &lower,
-                        error));
-        row[i] = summarise(lower, tokens.items[i].kind);
-    }
+    RP_TRY(summarise_text(&pool, text, &tokens, &row, error));
     return row_loops(&pool, row, tokens.count, loops, error);
+}
+
+riposte_status rp_text_before_loop(const char *text, size_t *length, riposte_error *error) {
+    RP_SCOPED_POOL(pool);
+    rp_tokens tokens = {0};
+    uint64_t *row;
+    RP_TRY(summarise_text(&pool, text, &tokens, &row, error));
+    size_t sound = 0, looping = tokens.count + 1;
+    while (looping - sound > 1) {
+        size_t middle = (sound + looping) / 2;
+        bool loops;
+        RP_TRY(row_loops(&pool, row, middle, &loops, error));
+        *(loops ? &looping : &sound) = middle;
+    }
+    *length = sound ? (size_t)(rp_token_end(&tokens.items[sound - 1]) - text) : 0;
+    return RIPOSTE_OK;
 }

@@ -12,4 +12,7 @@ riposte_status rp_tokens_loop(const char *const *tokens, size_t count, bool *loo
                               riposte_error *error);
 riposte_status rp_text_loops(const char *text, bool *loops, riposte_error *error);
 
+/* The bytes of a start of `text` that does not loop, and that one more token would make loop. */
+riposte_status rp_text_before_loop(const char *text, size_t *length, riposte_error *error);
+
 #endif

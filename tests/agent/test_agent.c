@@ -86,6 +86,9 @@ static void replaces_repeats_and_loops_from_further_down(void **state) {
     assert_string_equal(answer->replies[1].text, "Please DM us.");
     answer = ask(lone_agent(SCRIPT_RETRIEVES, script), WITH(.count = 2));
     assert_string_equal(answer->replies[1].text, "so sorry so sorry so sorry");
+    answer = ask(lone_agent(SCRIPT_GENERATES, SCRIPT({"we are on it it it it"})), WITH(.count = 1));
+    assert_true(answer->handoff);
+    assert_string_equal(answer->replies[0].text, "we are on it it");
 }
 
 static void blocks_whole_words_in_any_case_and_spacing(void **state) {

@@ -141,6 +141,8 @@ class TrainTest(ProgramTest):
 
     def test_the_logs_are_never_overwritten(self):
         self.assert_refused(self.train("logs.jsonl", status=2), "also an input")
+        other = self.write("january.CSV", "question,answer\n")
+        self.assert_refused(self.train(other.name, status=2), "named like logs")
 
     def test_a_folder_is_its_files_in_order(self):
         (self.folder / "chats" / "later").mkdir(parents=True)
