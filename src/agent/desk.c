@@ -3,6 +3,8 @@
 #include "agent/desk_model.h"
 #include "base/stored.h"
 
+#include <stdio.h>
+
 riposte_status rp_desk_load_parts(const rp_section *in, const rp_style *style, rp_desk *desk,
                                   riposte_error *error) {
     rp_section learned = rp_section_of(in, "retriever"), map = rp_section_of(in, "map"),
@@ -31,12 +33,13 @@ static riposte_status load(const rp_section *in, const rp_style *style, const vo
 }
 
 static riposte_status learn_retriever(const rp_training *training, const rp_examples *examples,
-                                      const rp_section *out, riposte_error *error) {
+                                      const rp_section *out, bool *finished, riposte_error *error) {
     rp_section learned = rp_section_of(out, "retriever"), map = rp_section_of(out, "map");
     const rp_desk *old = NULL;
     rp_retriever retriever;
     if (training->from) RP_TRY(load(training->from, training->style, (const void **)&old, error));
-    RP_TRY(rp_retriever_train(training, examples, old ? &old->retriever : NULL, &learned, error));
+    RP_TRY(rp_retriever_train(training, examples, old ? &old->retriever : NULL, &learned, finished,
+                              error));
     RP_TRY(rp_retriever_load(&learned, &retriever, error));
     rp_report(training->options, (riposte_progress){RIPOSTE_PROGRESS_STEP, "index"});
     return rp_example_map_build(training, examples, &retriever, old ? &old->map : NULL, &map,
@@ -65,12 +68,16 @@ static riposte_status train(const rp_training *training, const rp_section *out,
     RP_SCOPED_POOL(pool);
     rp_examples examples;
     rp_desk desk = {0};
+    bool finished;
     RP_TRY(rp_archive_write(&pool, training, out, &examples, error));
-    RP_TRY(learn_retriever(training, &examples, out, error));
+    RP_TRY(learn_retriever(training, &examples, out, &finished, error));
     RP_TRY(learn_wording(training, &examples, out, error));
     RP_TRY(rp_desk_load_parts(out, training->style, &desk, error));
     rp_report(training->options, (riposte_progress){RIPOSTE_PROGRESS_STEP, "calibration"});
     RP_TRY(rp_desk_tune(training, &examples, &desk, error));
+    /* Only a run with a stated number of epochs may be given more. */
+    if (finished && training->checkpoint && !training->options->epochs)
+        remove(training->checkpoint);
     return rp_put_vector(out, "weights", RP_F32, &desk.weights, RP_DESK_WEIGHTS, error);
 }
 

@@ -11,6 +11,8 @@ static const struct {
     float least_utility; /* as a share of the best draft's */
 } most_alike[] = {{0.15F, 0.55F, 0.45F}, {0.3F, 0.7F, -INFINITY}, {0.5F, 0.85F, -INFINITY}};
 
+static const float least_stand_in = 0.25F; /* as a share of the best draft's utility */
+
 typedef struct {
     const rp_draft *draft;
     const char *text;
@@ -25,6 +27,7 @@ typedef struct {
     rp_pool *scratch;
     rp_neighbours neighbours;
     float familiarity;
+    float best_utility; /* of any draft, offered or not */
     RP_ARRAY(candidate *) chosen;
 } choice;
 
@@ -98,6 +101,7 @@ static riposte_status choose(choice *self, rp_neighbours neighbours, riposte_err
     RP_TRY(rp_desk_draft(self->clerk, self->scratch, neighbours, &drafts, error));
     RP_NEW(self->scratch, candidates, drafts.count);
     for (size_t i = 0; i < drafts.count; i++) candidates[i].draft = &drafts.items[i];
+    if (drafts.count) self->best_utility = fmaxf(self->best_utility, drafts.items[0].utility);
     for (size_t pass = 0; pass < RP_COUNT(most_alike); pass++)
         for (size_t i = 0; i < drafts.count && self->chosen.count < wanted; i++)
             if (drafts.items[i].utility / fmaxf(drafts.items[0].utility, 1e-3F) >=
@@ -173,6 +177,10 @@ riposte_status rp_desk_answer(rp_desk_clerk *clerk, const rp_request *request, s
                                   RP_DESK_NEIGHBOURS * WIDER_SEARCH, SIZE_MAX, &wider, error));
         RP_TRY(choose(&self, wider, error));
     }
+    /* Where the fitting replies were all refused, the rest answer other questions. */
+    if (self.chosen.count && self.best_utility > 0 &&
+        self.chosen.items[0]->draft->utility < least_stand_in * self.best_utility)
+        answer->handoff = true;
     RP_NEW(request->pool, answer->replies, self.chosen.count);
     for (; answer->reply_count < self.chosen.count; answer->reply_count++)
         RP_TRY(reply_of(&self, self.chosen.items[answer->reply_count],

@@ -3,12 +3,13 @@
 #include "retrieve/fit.h"
 
 enum { LIKENESS, COHERENCE, COMMON_LETTERS, COMMON_WORDS, FOLLOWS_UP, SIGNALS };
+enum { TURNS_TO_TRUST = 40 };
 
 /* Any English has common words; only the logs' subject makes the letters of long words common too.
  * Length alone is no signal, since short questions are real ones. */
 static const float weights[SIGNALS] = {13, 1.2F, 17.5F, -7.2F, 1.5F};
 
-static const float share_handed_off = 0.125F, margin_for_few = 1.5F;
+static const float share_handed_off = 0.125F, margin_for_few = 1;
 
 /* How far the message's features point the same way: about 1 for unrelated ones. */
 static float coherence(const rp_retriever *retriever, const rp_bag *context) {
@@ -41,12 +42,25 @@ static float commonness(const rp_retriever *retriever, const rp_bag *context, rp
     return sum / count;
 }
 
+/* The share of the message's words and letters that its vector leaves out. */
+static float unknown_share(const rp_retriever *retriever, const rp_bag *context) {
+    float unknown = 0, count = 1;
+    for (size_t i = 0; i < context->message_end; i++) {
+        uint64_t feature = context->features.keys.items[i];
+        if (rp_kind_of(feature) != RP_WORD && rp_kind_of(feature) != RP_LETTERS) continue;
+        unknown += (float)!rp_feature_count(retriever, feature);
+        count++;
+    }
+    return unknown / count;
+}
+
 float rp_message_familiarity(const rp_retriever *retriever, const rp_bag *context,
                              rp_neighbours neighbours) {
     const float usual_weights[RP_NEIGHBOUR_SIGNALS] = {6, 6};
     float signals[SIGNALS] = {0};
     rp_neighbours_weigh(neighbours, usual_weights);
-    signals[LIKENESS] = rp_neighbours_mean(neighbours, RP_FITS_CONTEXT);
+    float unknown = unknown_share(retriever, context);
+    signals[LIKENESS] = rp_neighbours_mean(neighbours, RP_FITS_CONTEXT) * (1 - unknown * unknown);
     signals[COHERENCE] = coherence(retriever, context);
     signals[COMMON_WORDS] = commonness(retriever, context, RP_WORD, 0.3F);
     signals[COMMON_LETTERS] = commonness(retriever, context, RP_LETTERS, signals[COMMON_WORDS]);
@@ -70,8 +84,10 @@ riposte_status rp_least_familiarity(const rp_retriever *retriever, const float *
     rp_sort_scored(sorted, count);
     /* A new real turn falls below the k-th lowest of n with a chance of k / (n + 1). */
     size_t rank = (size_t)(share_handed_off * (float)(count + 1));
-    *least = rank ? -sorted[rank - 1].score : -sorted[0].score - margin_for_few;
-    float most = surely_familiar(retriever);
-    *least = count ? fminf(*least, most) : most - margin_for_few;
+    float most = surely_familiar(retriever), usual = most - margin_for_few;
+    float found = !count ? usual : fminf(-sorted[rank ? rank - 1 : 0].score, most);
+    /* A few held-out questions of a list, each on its own subject, are as strange as any. */
+    float doubt = fmaxf(1 - (float)count / TURNS_TO_TRUST, 0);
+    *least = found + doubt * (usual - found);
     return RIPOSTE_OK;
 }

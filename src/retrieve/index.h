@@ -29,7 +29,7 @@ riposte_status rp_index_build(const rp_index_plan *plan, const rp_section *out,
 /* Read-only. The rows lie group after group. */
 typedef struct {
     rp_codes rows;
-    const float *offsets; /* by row: the exact dot product of its centre and its difference */
+    const float *offsets; /* by row: the part of a dot product that needs no query */
     rp_lists groups;      /* their items are the rows' ids */
     const float *centres;
 } rp_index;

@@ -62,6 +62,17 @@ static riposte_status find_centres(rp_pool *pool, builder *self, riposte_error *
     return rp_freeze(pool, &self->centres, error);
 }
 
+/* Makes up for the rounding where the query is the vector itself, and so mostly for near ones. */
+static float offset_of(const rp_codes *rows, size_t row, const float *centre,
+                       const float *difference) {
+    const rp_kernels *dense = rows->routines.dense;
+    float exact[RP_MOST_WIDTH];
+    memcpy(exact, centre, (size_t)rows->width * sizeof *exact);
+    dense->blend(1, difference, 1, exact, rows->width);
+    rp_codes_add(rows, row, -1, exact);
+    return dense->dot(exact, difference, rows->width);
+}
+
 static riposte_status encode_vectors(void *job, int thread, size_t first, size_t end,
                                      riposte_error *error) {
     (void)thread;
@@ -78,8 +89,8 @@ static riposte_status encode_vectors(void *job, int thread, size_t first, size_t
         float *vector = row_of(vectors, id - first);
         const float *centre = row_of(self->centres.value, self->groups[id]);
         dense->blend(-1, centre, 1, vector, vectors.columns);
-        self->offsets[id] = dense->dot(centre, vector, vectors.columns);
         rp_codes_set(&self->rows, id, vector);
+        self->offsets[id] = offset_of(&self->rows, id, centre, vector);
     }
     return RIPOSTE_OK;
 }

@@ -17,9 +17,9 @@ typedef struct {
     json_t *curve;
 } rp_retriever;
 
-/* `old` is the retriever to go on from, or NULL. */
+/* `old` is the retriever to go on from, or NULL. `finished` says that all the epochs ran. */
 riposte_status rp_retriever_train(const rp_training *training, const rp_examples *examples,
-                                  const rp_retriever *old, const rp_section *out,
+                                  const rp_retriever *old, const rp_section *out, bool *finished,
                                   riposte_error *error);
 
 riposte_status rp_retriever_load(const rp_section *in, rp_retriever *retriever,

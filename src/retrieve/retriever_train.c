@@ -54,7 +54,7 @@ static riposte_status draw_texts(void *job, int thread, size_t first, size_t end
         RP_TRY(text < pairs ? rp_bag_of_context(bag, &context, error)
                             : rp_bag_of_reply(bag, rp_example_reply(example), error));
         rp_random random = rp_random_seeded(self->batch.seed, text);
-        uint16_t kept[RP_MOST_FEATURES];
+        uint16_t kept[RP_MOST_FEATURES] = {0};
         size_t kept_count = 0, slot = text * RP_MOST_FEATURES, at = slot;
         for (size_t i = 0; i < bag->features.keys.count; i++) {
             kept[kept_count] = (uint16_t)i;
@@ -206,7 +206,7 @@ static riposte_status save(const teacher *self, json_t *curve, const rp_section 
 }
 
 riposte_status rp_retriever_train(const rp_training *training, const rp_examples *examples,
-                                  const rp_retriever *old, const rp_section *out,
+                                  const rp_retriever *old, const rp_section *out, bool *finished,
                                   riposte_error *error) {
     RP_SCOPED_POOL(pool);
     const riposte_train_options *options = training->options;
@@ -238,5 +238,6 @@ riposte_status rp_retriever_train(const rp_training *training, const rp_examples
                         .judge = judge};
     json_t *curve;
     RP_TRY(rp_train(&lesson, &curve, error));
+    *finished = json_array_size(curve) >= (size_t)lesson.epochs;
     return save(&self, curve, out, error);
 }

@@ -81,6 +81,7 @@ class Shop(Trained):
         blocked = self.write("blocked.txt", JUNK)
         replies = self.ask(self.model, ["any special offers?"], "--block", blocked, "-n", 9)
         self.assertEqual(len(replies[0]["replies"]), 6)
+        self.assertTrue(replies[0]["handoff"])
         self.assertNotIn(JUNK, [reply["text"] for reply in replies[0]["replies"]])
 
     def test_huge_input_keeps_the_newest_context(self):
@@ -158,6 +159,8 @@ class OtherLogs(Trained):
         answers = self.ask(model, pairs)
         self.assertEqual([a["replies"][0]["text"] for a in answers], list(pairs.values()))
         self.assertFalse(any(answer["handoff"] for answer in answers))
+        self.assertTrue(self.ask(model, ["which planet is largest"])[0]["handoff"])
+        self.assertFalse(model.with_suffix(".model.checkpoint").exists())
 
     def test_one_dialog_is_enough_to_run(self):
         model = self.train("one", [line("hello", "Hello!")])

@@ -100,7 +100,7 @@ static void an_eighth_of_real_turns_is_below_the_threshold(void **state) {
     ASSERT_OK(rp_least_familiarity(&(rp_retriever){0}, held_out, 799, &least, &test_error));
     ASSERT_NEAR(least, 1, 1e-6);
     ASSERT_OK(rp_least_familiarity(&(rp_retriever){0}, held_out, 3, &least, &test_error));
-    assert_true(least < held_out[2]);
+    assert_true(least > held_out[0]); /* three strange turns do not switch the hand-off off */
 }
 
 int main(void) {
