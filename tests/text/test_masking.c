@@ -310,6 +310,22 @@ static void a_relative_goes_without_a_capital_too(void **state) {
     CHECK(examples, 1);
 }
 
+static void names_go_where_no_capital_tells(void **state) {
+    (void)state;
+    static const char *const planted[][2] = {
+        {"its vantrice again || Thanks vantrice, it ships today.", "vantrice"},
+        {"x || Thanks zephyr, it is done.", "zephyr"},
+        {"x || Wir haben Herrn Prof. Dr. Zwickel informiert.", "zwickel"},
+        {"x || Das Paket wurde bei Familie Hinterseer abgegeben.", "hinterseer"},
+        {"Ich bin Gundula, mein Paket fehlt || Noted.", "gundula"},
+        {"x || 快递已由张伟明签收，请查收。", "伟"}};
+    for (size_t i = 0; i < RP_COUNT(planted); i++) {
+        sample_logs logs = shop_logs();
+        add_dialog(&logs, "%s", planted[i][0]);
+        if (survives(&logs, planted[i][1])) fail_msg("%s", planted[i][0]);
+    }
+}
+
 static void an_address_is_repeated_without_its_town(void **state) {
     (void)state;
     static const example examples[] = {
@@ -347,6 +363,13 @@ static void a_sheet_of_general_answers_stays_whole(void **state) {
         assert_string_equal(masked_text(privacy_from(&sheet, NULL), general[i]), general[i]);
     for (size_t i = 0; i < RP_COUNT(personal); i++) assert_false(survives(&sheet, personal[i][1]));
     assert_false(survives(&tickets, "trade@"));
+    sample_logs both = shop_logs();
+    for (size_t i = 0; i < sheet.count; i++) {
+        add_dialog(&both, "x || y");
+        both.items[both.count - 1] = sheet.items[i];
+        both.items[both.count - 1].file = "faq.csv";
+    }
+    assert_true(survives(&both, "trade@"));
 }
 
 int main(void) {
@@ -368,6 +391,7 @@ int main(void) {
         cmocka_unit_test(a_context_keeps_its_new_words),
         cmocka_unit_test(kept_terms_and_an_earlier_model_clear_more),
         cmocka_unit_test(a_relative_goes_without_a_capital_too),
+        cmocka_unit_test(names_go_where_no_capital_tells),
         cmocka_unit_test(an_address_is_repeated_without_its_town),
         cmocka_unit_test(a_sheet_of_general_answers_stays_whole),
         cmocka_unit_test(planted_details_never_survive)};

@@ -81,7 +81,7 @@ const rp_cue_list rp_cue_lists[] = {
      " 王 李 张 張 刘 劉 陈 陳 杨 楊 黄 黃 赵 趙 吴 吳 周 徐 孙 孫 马 朱 胡 郭 何 "
      "林 高 罗 郑 鄭 梁 宋 唐 许 許 韩 邓"
      " 冯 曹 彭 曾 肖 田 董 潘 袁 蔡 蒋 余 杜 叶 程 魏 苏 吕 丁 卢 姚 沈 钟 姜 崔 "
-     "谭 陆 范 汪 廖 石 金 贾 夏 邹 孟 欧 歐 诸 司 傅 韦 熊 秦 邱 尹 薛 闫 雷 侯 龙 史 陶 黎"
+     "谭 陆 范 汪 廖 石 金 贾 夏 邹 孟 欧 歐 诸 傅 韦 熊 秦 邱 尹 薛 闫 雷 侯 龙 史 陶 黎"
      " 贺 顾 毛 郝 龚 邵 戴 严 覃 武 莫 孔 汤 "},
     {RP_CUE_PERSON,
      " friend wife husband son daughter mother father mom mum dad brother sister"

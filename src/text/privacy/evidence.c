@@ -118,6 +118,13 @@ static bool repeats_hint(const rp_usage *usage) {
     return (usage->sightings & (both | SEEN(OPEN))) == both;
 }
 
+/* "its ada again", and then "Thanks ada, ..." */
+static bool addresses_by_their_word(const rp_reading *row, const rp_item *item,
+                                    const rp_usage *usage) {
+    return row->by_agent && item->naming == RP_HINTED_NAME && !rp_has_capital(item) &&
+           rp_is_pause(item + 1) && usage->sightings & SEEN(CUSTOMER_FIRST);
+}
+
 static riposte_status note_use(gathering *work, const rp_reading *row, const rp_item *item,
                                riposte_error *error) {
     bool surname = rp_is_word(item) && follows_name(work, row, item);
@@ -144,6 +151,8 @@ static riposte_status note_use(gathering *work, const rp_reading *row, const rp_
                          item->token.length <= LONGEST_CODE;
         bool vouches = usage->sightings & SEEN(AGENT_FIRST) || (usage->is_code && !item->labelled);
         usage->sightings |= vouches ? SEEN(OPEN) : 0;
+    } else if (addresses_by_their_word(row, item, usage)) {
+        usage->sightings |= SEEN(AS_NAME);
     } else if (surname || item->naming == RP_HINTED_NAME || repeats_hint(usage)) {
         usage->sightings |= SEEN(HINTED);
     } else if (item->naming < RP_HINTED_NAME) {

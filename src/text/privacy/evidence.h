@@ -51,7 +51,7 @@ riposte_status rp_gather_evidence(rp_pool *pool, const rp_privacy *book,
                                   const riposte_dialog *dialogs, size_t count,
                                   rp_evidence *evidence, riposte_error *error);
 
-/* If the logs are a sheet of general questions, marks what its answers hold as `published`. */
+/* In each file that is a sheet of general questions, marks what the answers hold as `published`. */
 riposte_status rp_note_general_answers(const rp_privacy *book, const riposte_dialog *dialogs,
                                        size_t count, rp_evidence *evidence, riposte_error *error);
 

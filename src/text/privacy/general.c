@@ -2,7 +2,7 @@
  * sharing cannot tell them from a customer's. What tells is that no customer appears in it. */
 #include "text/privacy/evidence.h"
 
-enum { LEAST_ROWS = 10, LEAST_GENERAL_PERCENT = 80, LEAST_DISTINCT_PERCENT = 50 };
+enum { LEAST_ROWS = 10, MOST_ROWS = 2000, LEAST_GENERAL_PERCENT = 80, LEAST_DISTINCT_PERCENT = 50 };
 enum { LEAST_VOUCHER_LETTERS = 4, MOST_VOUCHER_DIGITS = 4 };
 
 static bool names_somebody(const rp_reading *row) {
@@ -81,9 +81,18 @@ static riposte_status note_answer(const rp_privacy *book, const riposte_turn *an
     return RIPOSTE_OK;
 }
 
-riposte_status rp_note_general_answers(const rp_privacy *book, const riposte_dialog *dialogs,
-                                       size_t count, rp_evidence *evidence, riposte_error *error) {
-    if (count < LEAST_ROWS) return RIPOSTE_OK;
+static bool mostly_asks(const riposte_dialog *dialogs, size_t count) {
+    size_t asking = 0;
+    for (size_t d = 0; d < count; d++) {
+        const char *text = dialogs[d].turn_count ? dialogs[d].turns[0].text : "";
+        asking += strchr(text, '?') || strstr(text, "？") || strstr(text, "؟");
+    }
+    return asking * 2 > count;
+}
+
+static riposte_status note_file(const rp_privacy *book, const riposte_dialog *dialogs, size_t count,
+                                rp_evidence *evidence, riposte_error *error) {
+    if (count < LEAST_ROWS || count > MOST_ROWS || !mostly_asks(dialogs, count)) return RIPOSTE_OK;
     RP_SCOPED_POOL(scratch);
     RP_ARRAY(const riposte_turn *) answers = {0};
     rp_lexicon distinct = {0};
@@ -104,5 +113,18 @@ riposte_status rp_note_general_answers(const rp_privacy *book, const riposte_dia
     if (distinct.texts.count * 100 < answers.count * LEAST_DISTINCT_PERCENT) return RIPOSTE_OK;
     for (size_t i = 0; i < answers.count; i++)
         RP_TRY(note_answer(book, answers.items[i], evidence, error));
+    return RIPOSTE_OK;
+}
+
+static bool same_file(const riposte_dialog *a, const riposte_dialog *b) {
+    return a->file == b->file || (a->file && b->file && strcmp(a->file, b->file) == 0);
+}
+
+riposte_status rp_note_general_answers(const rp_privacy *book, const riposte_dialog *dialogs,
+                                       size_t count, rp_evidence *evidence, riposte_error *error) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && same_file(&dialogs[first], &dialogs[end])) end++;
+        RP_TRY(note_file(book, dialogs + first, end - first, evidence, error));
+    }
     return RIPOSTE_OK;
 }

@@ -1,7 +1,12 @@
 /* The places where names stand: greetings, direct address, titles and introductions. */
 #include "text/privacy/reading.h"
 
-enum { MOST_NAME_WORDS = 3, MOST_HAN_NAME_CHARACTERS = 3, MOST_KANJI_NAME_CHARACTERS = 6 };
+enum {
+    MOST_TITLES = 4,
+    MOST_NAME_WORDS = 3,
+    MOST_HAN_NAME_CHARACTERS = 3,
+    MOST_KANJI_NAME_CHARACTERS = 6
+};
 
 static bool may_be_name(const rp_item *item) {
     return rp_is_word(item) && !(item->cues & RP_CUE_NOT_NAME) && !(item->standing & RP_KEPT);
@@ -30,8 +35,9 @@ static rp_item *after_title(rp_item *item) {
 
 /* The end of the name that would start at `first`; `first` if there is none. */
 static rp_item *end_of_name(rp_item *first) {
-    rp_item *name = after_title(first);
-    if (!name) name = first;
+    rp_item *name = first, *titled;
+    for (int titles = 0; titles < MOST_TITLES && (titled = after_title(name)); titles++)
+        name = titled;
     if (!may_be_name(name)) return first;
     rp_item *end = name + 1;
     for (int words = 1; words < MOST_NAME_WORDS && rp_has_capital(name); words++) {
@@ -87,7 +93,10 @@ static rp_naming addressing(const rp_reading *row, const rp_item *name, const rp
                    (rp_key_is(before, "you") && rp_key_is(before - 1, "thank"));
     if (!rp_is_pause(end) || rp_is_mark(end, ":"))
         return capitalised && thanked && rp_key_is(end, "for") ? RP_COULD_BE_NAME : RP_UNNAMED;
-    if (name->capitals == RP_LOWER_CASE && row->has_capitals) return RP_UNNAMED;
+    if (name->capitals == RP_LOWER_CASE && row->has_capitals) {
+        bool after_thanks = thanked && before == name - 1 && !rp_key_is(before, "welcome");
+        return after_thanks && near_opening(before) ? RP_HINTED_NAME : RP_UNNAMED;
+    }
     if ((greeted || (capitalised && thanked)) && near_opening(before)) return RP_LIKELY_NAME;
     if (thanked && name->capitals == RP_LOWER_CASE) return RP_HINTED_NAME;
     if (name->opens) {
@@ -119,8 +128,9 @@ static rp_naming introducing(const rp_item *name, const rp_item *end) {
                    ? RP_HINTED_NAME
                    : RP_UNNAMED;
     bool stands_alone = rp_is_pause(end) || rp_list_holds(" and from with at ", end->key);
-    return name->proper && name->capitals == RP_CAPITALISED && stands_alone ? RP_LIKELY_NAME
-                                                                            : RP_UNNAMED;
+    if (name->capitals != RP_CAPITALISED || !stands_alone) return RP_UNNAMED;
+    /* In German the capital may as well be a noun's: "ich bin Kunde". */
+    return name->proper ? RP_LIKELY_NAME : rp_key_is(verb, "bin") ? RP_HINTED_NAME : RP_UNNAMED;
 }
 
 /* "my password is swordfish", but not "my password is expired" */
@@ -136,6 +146,7 @@ static bool is_announced(const rp_item *name) {
     if (name[-1].cues & RP_CUE_IS && name[-2].cues & RP_CUE_NAME) return true;
     if (rp_is_mark(name - 1, "\"") && rp_is_mark(name - 2, ":"))
         return rp_span_ends(name[-4].key, "name");
+    if (rp_key_is(name - 1, "familie")) return rp_list_holds(" bei an von ", name[-2].key);
     const rp_item *person = word_before(name);
     if (!(person->cues & RP_CUE_PERSON)) return false;
     if (person[-1].cues & RP_CUE_GERMAN) return person == name - 1 && person[-1].cues & RP_CUE_MY;
@@ -208,6 +219,16 @@ static bool holds_title(const rp_item *item) {
     return false;
 }
 
+/* 由张伟明签收: signed for by somebody */
+static void mark_before_receipt(rp_item *first) {
+    const rp_item *last = end_of_running_name(first, MOST_HAN_NAME_CHARACTERS);
+    for (const rp_item *end = first + 1; end <= last; end++)
+        if (rp_list_holds(" 签 签收 簽 簽收 代 代收 ", end->key)) {
+            mark(first, end, RP_SURELY_NAME, RP_SOMEBODY);
+            return;
+        }
+}
+
 static void mark_running_name_at(const rp_reading *row, rp_item *item) {
     rp_bearer speaker = row->by_agent ? RP_THE_AGENT : RP_THE_CUSTOMER;
     bool thai = ublock_getCode(rp_first_character(item->key.text)) == UBLOCK_THAI;
@@ -229,6 +250,8 @@ static void mark_running_name_at(const rp_reading *row, rp_item *item) {
     if (introduced && starts_with_surname(item)) mark(item, end, RP_SURELY_NAME, speaker);
     else if (row->by_agent && greeted && set_apart && starts_with_surname(item))
         mark(item, end, RP_SURELY_NAME, RP_THE_CUSTOMER);
+    else if (rp_list_holds(" 由 被 ", item[-1].key) && starts_with_surname(item))
+        mark_before_receipt(item);
 }
 
 /* There one word is often a whole clause, so standing between commas says nothing. */
