@@ -72,6 +72,7 @@ static riposte_status is_scripted(const rp_utterances *all, bool *scripted, ripo
     rp_tallies wordings = {0};
     uint32_t *numbers;
     size_t repeated = 0;
+    RP_RESERVE(&pool, wordings.tallies, 1);
     RP_NEW(&pool, numbers, all->taught);
     for (size_t i = 0; i < all->taught; i++)
         RP_TRY(rp_tallies_add(&pool, &wordings, all->items[i].wording, all->items[i].dialog,

@@ -109,7 +109,7 @@ static riposte_status learn_words(const rp_task_corpus *corpus, rp_schema *schem
     uint32_t number;
     for (size_t i = 0; i < corpus->taught; i++)
         RP_TRY(count_words(&words, &corpus->items[i], error));
-    for (size_t i = 0; words.plain.tallies.items && i < words.plain.tallies.count; i++)
+    for (size_t i = 0; i < words.plain.tallies.count; i++)
         if (rp_is_shared(&words.plain.tallies.items[i]))
             RP_TRY(rp_numbering_add(schema->pool, &schema->plain_words,
                                     words.plain.keys.keys.items[i], &number, error));

@@ -240,6 +240,7 @@ static riposte_status settle_templates(const rp_utterances *all, riposte_error *
     rp_numbering sound = {0};
     rp_tallies texts = {0};
     uint32_t number, *text_of, *doubts;
+    RP_RESERVE(&pool, texts.tallies, 1);
     RP_NEW(&pool, text_of, all->count);
     RP_NEW(&pool, doubts, all->count);
     for (size_t i = 0; i < all->count; i++) {
