@@ -56,7 +56,8 @@ static json_t *pack_act(const rp_act *act) {
 riposte_status rp_acts_save(const rp_acts *acts, const rp_section *out, riposte_error *error) {
     json_t *items = json_array();
     for (size_t i = 0; i < acts->count; i++) rp_json_push(&items, pack_act(&acts->items[i]));
-    RP_TRY(rp_section_put_json(out, "acts", json_pack("[bo]", acts->scripted, items), error));
+    RP_TRY(rp_section_put_json(
+        out, "acts", json_pack("[bbo]", acts->scripted, acts->scripted_users, items), error));
     rp_section agent = rp_section_of(out, "agent"), user = rp_section_of(out, "user");
     RP_TRY(rp_quantizer_save(&acts->agent, &agent, error));
     return rp_quantizer_save(&acts->user, &user, error);
@@ -119,10 +120,12 @@ static riposte_status load_act(const rp_section *in, const rp_schema *schema, js
 riposte_status rp_acts_load(const rp_section *in, const rp_schema *schema, rp_acts *acts,
                             riposte_error *error) {
     json_t *packed, *items;
-    int scripted;
+    int scripted, scripted_users;
     RP_TRY(rp_section_get_json(in, "acts", &packed, error));
-    if (json_unpack(packed, "[bo]", &scripted, &items)) return RP_DAMAGED(in, "acts");
-    *acts = (rp_acts){.count = json_array_size(items), .scripted = scripted};
+    if (json_unpack(packed, "[bbo]", &scripted, &scripted_users, &items))
+        return RP_DAMAGED(in, "acts");
+    *acts = (rp_acts){
+        .count = json_array_size(items), .scripted = scripted, .scripted_users = scripted_users};
     if (!acts->count || acts->count > RP_MOST_ACTS) return RP_DAMAGED(in, "acts");
     RP_NEW(in->store->pool, acts->items, acts->count);
     for (size_t i = 0; i < acts->count; i++) {

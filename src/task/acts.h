@@ -45,7 +45,8 @@ typedef struct {
 typedef struct {
     rp_act *items; /* questions first; the last stands for all that is too rare to learn */
     size_t count, question_count;
-    bool scripted;
+    bool scripted;       /* the agent repeats its turns word for word */
+    bool scripted_users; /* and so do the users */
     rp_quantizer agent, user;
 } rp_acts;
 

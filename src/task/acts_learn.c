@@ -240,7 +240,9 @@ static riposte_status learn_user_clusters(const grouping *at, rp_pool *pool,
             RP_PUSH(at->pool, clusters, number);
         }
     size_t count = distinct.keys.count;
-    if (count > MOST_USER_BAGS || count * 3 > bags.count + USER_CLUSTERS) {
+    bool varied = count > MOST_USER_BAGS || count * 3 > bags.count + USER_CLUSTERS;
+    at->acts->scripted_users = at->acts->scripted && !varied;
+    if (varied) {
         count = options->clusters > 0 ? (size_t)RP_MIN(options->clusters, MOST_USER_BAGS)
                                       : USER_CLUSTERS;
         RP_TRY(rp_cluster_bags(bags.items, bags.count, (uint32_t)count, options->seed,

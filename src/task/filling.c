@@ -13,9 +13,14 @@ static void add_words(rp_decision *choice, uint64_t condition, const rp_step *st
 
 size_t rp_record_options(const rp_dialog_state *state, uint32_t move,
                          uint32_t records[RP_MOST_POINTED]) {
-    const uint32_t roles[RP_MOST_POINTED] = {state->focus,          state->last_offer,
-                                             state->previous_offer, state->first_offer,
-                                             state->next_offer,     state->records.from};
+    const uint32_t roles[RP_MOST_POINTED] = {state->focus,
+                                             state->last_offer,
+                                             state->previous_offer,
+                                             state->first_offer,
+                                             state->next_offer,
+                                             state->records.from,
+                                             rp_find_fitting(state, state->records.from),
+                                             rp_find_fitting(state, state->next_offer)};
     const rp_act *act = rp_move_act(state->model, move);
     uint64_t confirming = act->leads_to != RP_ABSENT;
     rp_decision *choice = state->choice;

@@ -7,7 +7,7 @@
 
 #include "task/state.h"
 
-enum { RP_MOST_POINTED = 6, RP_MOST_FILLERS = 24 };
+enum { RP_MOST_POINTED = 8, RP_MOST_FILLERS = 24 };
 
 /* Fills the state's choice with the records that an act could speak of. Gives their count. */
 size_t rp_record_options(const rp_dialog_state *state, uint32_t move,

@@ -19,25 +19,27 @@ static bool is_known(const rp_held_value *value) {
            (!value->mention->variant || rp_form_of(value->value.text) == RP_FORM_DATE);
 }
 
-/* The user's very next turn gives the slot again, and the agent had not taken the value up. */
-static bool was_given_again(const hindsight *seen) {
+typedef enum { UNKNOWN, KEEP, MARKED, BY_THE_CALL } verdict;
+
+/* A mention was dubious if the agent took nothing up and the user's very next turn gives the slot
+ * again. If that is the same value, the user may just not have been heard. */
+static verdict judge_by_next_turn(const hindsight *seen) {
     const rp_schema *schema = &seen->state->model->schema;
-    const rp_decision *choice = seen->state->choice;
     const rp_step *end = seen->dialog->steps + seen->dialog->step_count, *user = seen->user;
     if (end - user < 3 || user[1].type != RP_SPEECH_STEP || user[2].type != RP_USER_STEP ||
         schema->fields.items[seen->slot].form != RP_FORM_TEXT || !rp_is_alone(schema, seen->slot))
-        return false;
-    bool mentioned = false, again = false;
-    for (size_t i = 1; i < choice->option_count; i++) {
-        const rp_held_value *value = &seen->values[i];
-        if (value->origin != RP_FROM_USER || !is_known(value) || value->mention->kind != seen->slot)
-            continue;
-        if (rp_step_says(user + 1, value->value.key)) return false;
-        mentioned = true;
-    }
-    for (size_t i = 0; i < user[2].mention_count; i++)
-        again |= user[2].mentions[i].kind == seen->slot;
-    return mentioned && again;
+        return BY_THE_CALL;
+    size_t mentions[3] = {0};
+    bool repeated = false;
+    for (size_t turn = 0; turn < 3; turn++)
+        for (const rp_mention *m = user[turn].mentions;
+             m < user[turn].mentions + user[turn].mention_count; m++) {
+            mentions[turn] += m->kind == seen->slot;
+            repeated |= !turn && m->kind == seen->slot && rp_step_says(user + 2, m->value.key);
+        }
+    if (!mentions[0] || mentions[1] || user[1].record != RP_ABSENT || !mentions[2])
+        return BY_THE_CALL;
+    return repeated ? UNKNOWN : KEEP;
 }
 
 /* The first call, up to the slot's own, in which another slot has this value. */
@@ -106,8 +108,6 @@ static bool has_loose_value(const hindsight *seen) {
     return false;
 }
 
-typedef enum { UNKNOWN, KEEP, MARKED } verdict;
-
 static verdict judge_offer(const hindsight *seen, const rp_step *rival) {
     size_t count = mark_target(seen);
     if (count && (was_passed_over(seen) || (rival && rival != seen->call))) return KEEP;
@@ -138,7 +138,8 @@ static verdict judge_said(const hindsight *seen, const rp_step *rival, bool flag
 }
 
 static verdict judge(const hindsight *seen, rp_tracking_stage stage) {
-    if (was_given_again(seen)) return KEEP;
+    verdict early = stage == RP_OFFERED_VALUES ? BY_THE_CALL : judge_by_next_turn(seen);
+    if (early != BY_THE_CALL) return early;
     if (!seen->call)
         return rp_next_call(seen->dialog, seen->state->at) && !has_loose_value(seen) ? KEEP
                                                                                      : UNKNOWN;
@@ -157,7 +158,26 @@ static void find_target(hindsight *seen) {
     seen->target = cell ? cell->value : (rp_value){0};
 }
 
-/* Gives the right value, or none. */
+/* A value that was replaced before the call still filled the slot meanwhile, and what replaces it
+ * must be taught as doing so. Gives the only one that the slot could have taken, if so. */
+static rp_held_value likely_value(const hindsight *seen) {
+    const rp_schema *schema = &seen->state->model->schema;
+    rp_held_value likely = {0};
+    for (size_t i = 1; i < seen->state->choice->option_count; i++) {
+        const rp_held_value *value = &seen->values[i];
+        if (!is_known(value) || value->mention->kind != schema->fields.items[seen->slot].kind ||
+            claimant(seen, value->value.key))
+            continue;
+        if (likely.value.key) return (rp_held_value){0};
+        likely = *value;
+    }
+    return rp_is_alone(schema, seen->slot) ||
+                   (seen->call && rp_step_says(seen->user, seen->target.key))
+               ? likely
+               : (rp_held_value){0};
+}
+
+/* Gives the right value, or else a likely one, or none. */
 static riposte_status teach_slot(hindsight *seen, rp_tracking_stage stage,
                                  rp_decision_lessons *lessons, rp_held_value *right,
                                  riposte_error *error) {
@@ -167,7 +187,10 @@ static riposte_status teach_slot(hindsight *seen, rp_tracking_stage stage,
     if (choice->option_count == 1) return RIPOSTE_OK;
     find_target(seen);
     verdict label = judge(seen, stage);
-    if (label == UNKNOWN) return RIPOSTE_OK;
+    if (label == UNKNOWN) {
+        *right = likely_value(seen);
+        return RIPOSTE_OK;
+    }
     for (size_t i = 0; i < choice->option_count; i++) {
         if (label == KEEP) choice->right[i] = !i;
         else if (i && choice->right[i]) *right = seen->values[i];

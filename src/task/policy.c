@@ -21,6 +21,7 @@ typedef enum {
     TOOL,
     TOOL_AFTER,
     RESULTS,
+    FIT,
     FACT,
     FIELD
 } feature;
@@ -145,6 +146,9 @@ static void add_results(const rp_dialog_state *state, features *to) {
     add(to, RESULTS, rp_join(tool + 1000, progress));
     add(to, RESULTS, rp_join(to->situation, found));
     add(to, RESULTS, rp_join(to->situation, 10 + progress));
+    uint64_t fit = rp_fits_state(state, state->focus) +
+                   2 * (rp_find_fitting(state, state->records.from) != RP_ABSENT);
+    add(to, FIT, rp_join(fit, state->last_offer != RP_ABSENT));
     uint64_t facts[RP_MOST_GAPS];
     size_t count = rp_record_facts(&state->model->schema, state->transcript, state->focus, facts);
     bool reporting = state->result == &state->transcript->steps[state->at - 1];

@@ -258,7 +258,7 @@ void rp_slot_options(const rp_dialog_state *state, uint32_t slot, rp_tracking_st
     bool mentioned = false;
     for (size_t i = 0; i < to.user->mention_count; i++)
         mentioned |= to.user->mentions[i].kind == to.kind;
-    if (mentioned && stage == RP_SAID_VALUES && state->model->acts.scripted)
+    if (mentioned && stage == RP_SAID_VALUES && state->model->acts.scripted_users)
         add_sentence(&to, SENTENCE_WORD, 0, to.user, add_shared);
     add_mentions(&to, to.user, stage == RP_SAID_AS_IF_NEW);
 }

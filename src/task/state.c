@@ -52,6 +52,21 @@ bool rp_is_complete(const rp_dialog_state *state) {
     return false;
 }
 
+bool rp_fits_state(const rp_dialog_state *state, uint32_t record) {
+    for (uint32_t slot = 0; slot < state->model->schema.slot_count; slot++) {
+        const rp_held_value *held = rp_settled(&state->beliefs[slot]);
+        const rp_cell *cell = held ? rp_record_cell(state->transcript, record, slot) : NULL;
+        if (cell && cell->value.key != held->value.key) return false;
+    }
+    return true;
+}
+
+uint32_t rp_find_fitting(const rp_dialog_state *state, uint32_t from) {
+    for (uint32_t record = from; record < state->records.to; record++)
+        if (rp_fits_state(state, record)) return record;
+    return RP_ABSENT;
+}
+
 void rp_count_rare_words(const rp_dialog_state *state, size_t *words, size_t *rare) {
     const rp_step *step = state->heard;
     for (size_t i = 0; step && i < step->term_count; i++) {

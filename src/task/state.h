@@ -86,6 +86,11 @@ size_t rp_missing_arguments(const rp_dialog_state *state, const rp_tool *tool);
 /* Whether some tool has required arguments, and lacks none. */
 bool rp_is_complete(const rp_dialog_state *state);
 
+/* Users narrow their wishes down after a search, which may not be made again. These tell whether a
+ * record agrees with every slot, and give the first from some place on that does, or RP_ABSENT. */
+bool rp_fits_state(const rp_dialog_state *state, uint32_t record);
+uint32_t rp_find_fitting(const rp_dialog_state *state, uint32_t from);
+
 /* Counts the words of the turn heard, outside its values, and the rare ones among them. */
 void rp_count_rare_words(const rp_dialog_state *state, size_t *words, size_t *rare);
 

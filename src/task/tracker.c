@@ -20,7 +20,9 @@ void rp_belief_update(rp_belief *belief, float kept, const rp_held_value *values
     uint64_t before = rp_settled(belief) ? belief->values[0].value.key : 0;
     for (size_t i = 0; i < RP_RIVAL_VALUES; i++) belief->values[i].chance *= kept;
     for (size_t i = 0; i < count; i++) insert(belief->values, RP_RIVAL_VALUES, values[i], true);
-    if (kept < 0.5F) belief->spent = false;
+    const rp_held_value *first = belief->values;
+    if (kept < 0.5F && (first->origin == RP_FROM_USER || first->value.key != before))
+        belief->spent = false;
     belief->changed = rp_settled(belief) && belief->values[0].value.key != before &&
                       belief->values[0].origin == RP_FROM_USER;
 }

@@ -40,7 +40,7 @@ static riposte_status fit_tracker(rp_pool *pool, rp_lessons *from, rp_task_model
     rp_chooser *trackers;
     RP_NEW(pool, trackers, FOLDS);
     from->trackers = trackers;
-    from->tracker_count = model->acts.scripted ? 0 : FOLDS;
+    from->tracker_count = model->acts.scripted_users ? 0 : FOLDS;
     for (size_t i = 0; i < from->tracker_count; i++)
         RP_TRY(rp_chooser_fit(&lessons, ~(1U << i), seed, &trackers[i], error));
     return rp_chooser_fit(&lessons, ~0U, seed, &model->tracker, error);
