@@ -39,6 +39,7 @@ typedef struct {
     uint32_t leads_to; /* the tool that is mostly called after the user's answer, or RP_ABSENT */
     bool keeps_turn;   /* the user stays silent */
     bool reports;      /* mostly said just after a result */
+    bool needs_record; /* never said but of a record */
     bool needs_all;    /* never said while a call lacks an argument */
 } rp_act;
 

@@ -7,7 +7,7 @@ enum { USER_CLUSTERS = 32, MOST_USER_BAGS = 512 };
 /* Turns with one key, which become an act if they are common enough. */
 typedef struct {
     rp_act act;
-    uint32_t answered, continued, silent, reports;
+    uint32_t answered, continued, silent, reports, of_records;
     uint32_t gives[RP_MOST_ASKED]; /* answers that give each slot in `act.asks` */
     uint32_t lead;                 /* of `act.leads_to` over all else that followed an answer */
     uint32_t number;
@@ -149,6 +149,7 @@ static riposte_status add_to_group(grouping *at, rp_utterance *said, uint64_t ke
     group *into = &at->groups.items[said->act];
     const rp_step *next = step_after(said, 1);
     into->act.uses++;
+    into->of_records += said->step->record != RP_ABSENT;
     into->reports += occasion(said) != 0;
     into->continued += next != NULL;
     into->silent += next && next->type != RP_USER_STEP;
@@ -165,6 +166,7 @@ static void settle_group(group *turns, bool scripted) {
             act->asks[kept++] = act->asks[i];
     act->ask_count = scripted && kept > 1 ? 0 : kept;
     act->reports = turns->reports * 2 > act->uses;
+    act->needs_record = turns->of_records == act->uses && act->leads_to == RP_ABSENT;
     act->keeps_turn = turns->silent * 10 > turns->continued * 8;
 }
 

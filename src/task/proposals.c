@@ -113,6 +113,7 @@ static riposte_status propose_act(rp_drafting *at, uint32_t move, float confiden
                                   riposte_error *error) {
     const rp_dialog_state *state = at->state;
     const rp_act *act = rp_move_act(state->model, move);
+    if (act->needs_record && state->records.from == state->records.to) return RIPOSTE_OK;
     uint32_t records[RP_MOST_POINTED];
     float chances[RP_MOST_POINTED] = {1};
     size_t count = 0;
