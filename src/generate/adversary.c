@@ -17,7 +17,7 @@ enum {
 static const float temperature = 0.5F;
 static const float usual_similarity_weight = 1;
 /* Of a context's reward against one word of teacher forcing. */
-static const float reward_weight = 100;
+static const float reward_weight = 30;
 /* A model has collapsed beyond these shares of its first perplexity and its first variety. */
 static const double most_perplexity_growth = 1.25, least_variety_kept = 0.8;
 
@@ -25,7 +25,7 @@ static const rp_lesson settings = {
     .stage = "adversarial",
     .optimiser = {.rate = 5e-4F, .clip = 1, .warm_up = 10, .lazy = true},
     .batch = 16,
-    .epochs = 4,
+    .epochs = 3,
     .patience = 2,
     .judge_start = true,
     .extra_names = {"reward", "discriminator_accuracy"}};
