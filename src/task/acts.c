@@ -49,8 +49,9 @@ static json_t *pack_act(const rp_act *act) {
     for (size_t i = 0; i < act->ask_count; i++) rp_json_push(&asks, json_integer(act->asks[i]));
     for (size_t i = 0; i < act->template_count; i++)
         rp_json_push(&templates, pack_template(&act->templates[i]));
-    return json_pack("[ooiiibbbb]", asks, templates, act->uses, act->family, act->leads_to,
-                     act->keeps_turn, act->reports, act->needs_record, act->needs_all);
+    return json_pack("[ooiiibbbbb]", asks, templates, act->uses, act->family, act->leads_to,
+                     act->keeps_turn, act->reports, act->needs_record, act->needs_result,
+                     act->needs_all);
 }
 
 riposte_status rp_acts_save(const rp_acts *acts, const rp_section *out, riposte_error *error) {
@@ -97,14 +98,16 @@ static riposte_status load_template(const rp_section *in, const rp_schema *schem
 static riposte_status load_act(const rp_section *in, const rp_schema *schema, json_t *packed,
                                rp_act *act, riposte_error *error) {
     json_t *asks, *templates;
-    int keeps_turn, reports, needs_record, needs_all;
-    if (json_unpack(packed, "[ooiiibbbb]", &asks, &templates, &act->uses, &act->family,
-                    &act->leads_to, &keeps_turn, &reports, &needs_record, &needs_all) ||
+    int keeps_turn, reports, needs_record, needs_result, needs_all;
+    if (json_unpack(packed, "[ooiiibbbbb]", &asks, &templates, &act->uses, &act->family,
+                    &act->leads_to, &keeps_turn, &reports, &needs_record, &needs_result,
+                    &needs_all) ||
         (act->ask_count = json_array_size(asks)) > RP_MOST_ASKED ||
         (act->leads_to >= schema->tools.count && act->leads_to != RP_ABSENT))
         return RP_DAMAGED(in, "acts");
     act->keeps_turn = keeps_turn;
     act->reports = reports;
+    act->needs_result = needs_result;
     act->needs_record = needs_record;
     act->needs_all = needs_all;
     for (size_t i = 0; i < act->ask_count; i++) {

@@ -40,6 +40,7 @@ typedef struct {
     bool keeps_turn;   /* the user stays silent */
     bool reports;      /* mostly said just after a result */
     bool needs_record; /* never said but of a record */
+    bool needs_result; /* never said but just after one */
     bool needs_all;    /* never said while a call lacks an argument */
 } rp_act;
 

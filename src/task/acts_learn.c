@@ -167,6 +167,7 @@ static void settle_group(group *turns, bool scripted) {
     act->ask_count = scripted && kept > 1 ? 0 : kept;
     act->reports = turns->reports * 2 > act->uses;
     act->needs_record = turns->of_records == act->uses && act->leads_to == RP_ABSENT;
+    act->needs_result = turns->reports == act->uses;
     act->keeps_turn = turns->silent * 10 > turns->continued * 8;
 }
 

@@ -198,6 +198,9 @@ rp_held_value rp_fill(const rp_dialog_state *state, rp_site site) {
     size_t best = 0;
     for (size_t i = 1; i + 1 < state->choice->option_count; i++)
         if (chances[i] > chances[best]) best = i;
+    /* What must be filled is not asked for again while the state has it. */
+    if (!best && !site.optional && state->choice->option_count > 2 && values[1].chance > 0.5F)
+        best = 1;
     values[best].chance = chances[best];
     return values[best];
 }

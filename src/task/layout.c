@@ -57,6 +57,8 @@ static riposte_status take_profiles(builder *from, riposte_error *error) {
 static rp_field describe_field(const rp_counted_field *counted, const profile *seen) {
     rp_field field = {.listed = counted->listed && seen->listed_calls * 100 >= seen->calls * 99,
                       .closed = seen->distinct <= FEW_VALUES && seen->uses >= 5 * seen->distinct};
+    /* An either-or has no third value. */
+    field.listed |= counted->slot && seen->distinct == 2 && !seen->rare_uses && seen->uses >= 30;
     for (rp_form form = 0; form < RP_FORM_COUNT; form++)
         if (seen->uses && seen->forms[form] * 10 >= seen->uses * 9) field.form = form;
     for (rp_spelling way = RP_AS_TITLE; way > RP_AS_TYPED; way--)

@@ -113,6 +113,7 @@ static riposte_status propose_act(rp_drafting *at, uint32_t move, float confiden
                                   riposte_error *error) {
     const rp_dialog_state *state = at->state;
     const rp_act *act = rp_move_act(state->model, move);
+    if (act->needs_result && (!state->result || state->speech > state->result)) return RIPOSTE_OK;
     if (act->needs_record && state->records.from == state->records.to) return RIPOSTE_OK;
     uint32_t records[RP_MOST_POINTED];
     float chances[RP_MOST_POINTED] = {1};
@@ -184,7 +185,7 @@ static float priority(const rp_dialog_state *state, const rp_proposal *proposal,
     if (schema->tools.items[proposal->move].textual) return proposal->chance;
     float calling = 0, chance = chances[proposal->move];
     for (size_t i = 0; i < schema->tools.count; i++) calling += chances[i];
-    return calling >= 0.45F && 2 * chance >= calling ? 2 + chance : chance / 1024;
+    return calling >= 0.45F && 2 * chance >= calling ? 2 + chance : chance / 8;
 }
 
 static void sort_proposals(const rp_drafting *at) {

@@ -34,7 +34,7 @@ typedef struct {
     uint32_t kind;        /* the first field that draws on the same values */
     rp_spelling spelling; /* of a value never seen before */
     int order;          /* above 0 if results are offered from its highest value down; below, up */
-    bool listed;        /* the knowledge base has all its values */
+    bool listed;        /* all its values are known, as from a knowledge base */
     bool closed;        /* it has only a few values */
     rp_value usual;     /* what the agent takes where the user says nothing */
     rp_value truths[2]; /* of a flag, those that calls hold: people say them in many words */

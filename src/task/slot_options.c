@@ -211,6 +211,16 @@ static void add_mention(options *to, const rp_step *step, const rp_mention *ment
     else add_sentence(to, QUESTION_WORD, 0, state->unanswered, add_own);
 }
 
+/* In a turn with no familiar word nothing marks the place of a value, unless it answers a question.
+ */
+static bool may_hold_new_value(const options *to, const rp_step *step) {
+    for (size_t i = 0; i < step->term_count; i++)
+        if (step->terms[i].shape != RP_TERM_MARK && step->symbols[step->places[i]] >= RP_TERM_MARK)
+            return true;
+    return to->state->model->acts.scripted ? asks_for(to->state, to->slot)
+                                           : to->state->unanswered != NULL;
+}
+
 static void add_mentions(options *to, const rp_step *step, bool unknown) {
     const rp_schema *schema = &to->state->model->schema;
     bool open = rp_takes_guesses(schema, to->slot);
@@ -219,6 +229,7 @@ static void add_mentions(options *to, const rp_step *step, bool unknown) {
         if (unknown && open && mention->way == RP_BY_NAME) add_mention(to, step, mention, true);
         else if (mention->kind == to->kind) add_mention(to, step, mention, false);
     }
+    open &= may_hold_new_value(to, step);
     for (size_t i = 0; open && i < step->guess_count; i++)
         add_mention(to, step, &step->guesses[i], true);
 }

@@ -68,6 +68,12 @@ class ToolCallsTest(ProgramTest):
         made = self.best([user("I need a doctor in Ely for a home visit")])["tool_call"]
         self.assertEqual(made["arguments"], {"town": "Ely", "visits": True})
 
+    def test_a_strange_first_turn_gives_no_call_and_no_report(self):
+        said = self.answer([user("sing me something")], "-n", 20)
+        self.assertTrue(said["handoff"])
+        self.assertEqual([one for one in said["replies"] if one["tool_call"]], [])
+        self.assertEqual([one for one in said["replies"] if "Nobody" in one["text"]], [])
+
     def test_a_missing_argument_is_asked_for(self):
         self.assertIn("Which town?", self.best([user("I need a doctor")])["text"])
         self.assertEqual(self.calls([user("I need a doctor")]), [])
