@@ -13,7 +13,7 @@ enum {
     NEWEST_TURNS = 12,
     MOST_TRIALS = 2000,
     ALWAYS_SCANNED = 50000,
-    SHARE_SCANNED = 20,
+    SHARE_SCANNED = 3,
     NEIGHBOURS_FOR_EACH_REPLY = 20, /* many hold the same reply */
     NEIGHBOURS_IN_A_SCORE = 10,
     SIGNALS = 2
