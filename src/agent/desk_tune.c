@@ -195,10 +195,6 @@ static riposte_status fit_length(tuner *self, riposte_error *error) {
     return RIPOSTE_OK;
 }
 
-static void free_pool(void *pool) {
-    rp_pool_free(pool);
-}
-
 static riposte_status open_tuner(rp_pool *pool, tuner *self, riposte_error *error) {
     const rp_phrasebook *book = &self->desk->book;
     uint32_t number;
@@ -210,7 +206,7 @@ static riposte_status open_tuner(rp_pool *pool, tuner *self, riposte_error *erro
     RP_NEW(pool, self->familiarities, self->count);
     RP_NEW(pool, self->workers, self->threads);
     for (worker *own = self->workers; own < self->workers + self->threads; own++) {
-        RP_NEED(rp_pool_defer(pool, free_pool, &own->pool));
+        RP_NEED(rp_pool_adopt(pool, &own->pool));
         RP_TRY(rp_desk_clerk_open(self->desk, &own->pool, &own->clerk, error));
     }
     return RIPOSTE_OK;

@@ -26,16 +26,12 @@ static riposte_status mask_some(void *shared, int thread, size_t first, size_t e
     return RIPOSTE_OK;
 }
 
-static void free_pool(void *pool) {
-    rp_pool_free(pool);
-}
-
 riposte_status rp_mask_dialogs(const rp_privacy *privacy, rp_pool *pool, int threads,
                                rp_dialogs *dialogs, riposte_error *error) {
     masking_job job = {privacy, dialogs->items};
     RP_NEW(pool, job.masked, dialogs->count);
     RP_NEW(pool, job.pools, threads);
-    for (int i = 0; i < threads; i++) RP_NEED(rp_pool_defer(pool, free_pool, &job.pools[i]));
+    for (int i = 0; i < threads; i++) RP_NEED(rp_pool_adopt(pool, &job.pools[i]));
     dialogs->items = job.masked;
     return rp_share_work(mask_some, &job, dialogs->count, MASKED_AT_ONCE, threads, error);
 }

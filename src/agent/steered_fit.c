@@ -111,10 +111,6 @@ static double merit(const rp_overlap *total) {
     return rp_bleu(&total->bleu, RP_ORDERS) + total->cider / 4;
 }
 
-static void free_pool(void *pool) {
-    rp_pool_free(pool);
-}
-
 riposte_status rp_steered_fit(const rp_steered *model, const rp_training *training, json_t **fit,
                               riposte_error *error) {
     RP_SCOPED_POOL(pool);
@@ -127,8 +123,7 @@ riposte_status rp_steered_fit(const rp_steered *model, const rp_training *traini
         return RIPOSTE_OK;
     }
     RP_NEW(&pool, job.pools, options->threads);
-    for (int i = 0; i < options->threads; i++)
-        RP_NEED(rp_pool_defer(&pool, free_pool, &job.pools[i]));
+    for (int i = 0; i < options->threads; i++) RP_NEED(rp_pool_adopt(&pool, &job.pools[i]));
     RP_TRY(
         rp_share_work(try_some, &job, job.trials.count, TRIALS_AT_ONCE, options->threads, error));
     rp_overlap totals[RP_COUNT(weights)];

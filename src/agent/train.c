@@ -23,13 +23,9 @@ typedef struct {
     rp_training training;
 } train_job;
 
-static void free_pool(void *pool) {
-    rp_pool_free(pool);
-}
-
 static riposte_status new_model(rp_pool *pool, riposte_model **model, riposte_error *error) {
     RP_NEW(pool, *model, 1);
-    RP_NEED(rp_pool_defer(pool, free_pool, &(*model)->pool));
+    RP_NEED(rp_pool_adopt(pool, &(*model)->pool));
     return RIPOSTE_OK;
 }
 

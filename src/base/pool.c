@@ -113,6 +113,14 @@ bool rp_pool_defer(rp_pool *pool, void (*release)(void *), void *object) {
     return true;
 }
 
+static void free_child(void *child) {
+    rp_pool_free(child);
+}
+
+bool rp_pool_adopt(rp_pool *pool, rp_pool *child) {
+    return rp_pool_defer(pool, free_child, child);
+}
+
 char *rp_pool_copy(rp_pool *pool, const char *text, size_t length) {
     char *copy = rp_pool_take(pool, length + 1, 1);
     if (copy && length) memcpy(copy, text, length);

@@ -32,6 +32,9 @@ void *rp_pool_resize(rp_pool *pool, void *memory, size_t count, size_t size);
 /* Calls `release(object)` when the pool is freed, newest first; at once if this returns false. */
 bool rp_pool_defer(rp_pool *pool, void (*release)(void *), void *object);
 
+/* Frees `child`, such as one thread's own pool, together with `pool`. */
+bool rp_pool_adopt(rp_pool *pool, rp_pool *child);
+
 /* These give NUL-terminated strings, or NULL on failure. */
 char *rp_pool_copy(rp_pool *pool, const char *text, size_t length);
 char *rp_pool_string(rp_pool *pool, const char *text);

@@ -156,10 +156,6 @@ static riposte_status first_table(rp_pool *pool, const riposte_train_options *op
     return RIPOSTE_OK;
 }
 
-static void free_pool(void *pool) {
-    rp_pool_free(pool);
-}
-
 static riposte_status open_batches(rp_pool *pool, const rp_training *training, int batch,
                                    teacher *self, riposte_error *error) {
     size_t texts = 2 * (size_t)RP_MAX(batch, (int)JUDGED_TOGETHER);
@@ -171,7 +167,7 @@ static riposte_status open_batches(rp_pool *pool, const rp_training *training, i
     RP_NEW(pool, self->workers, training->options->threads);
     for (int i = 0; i < training->options->threads; i++) {
         self->workers[i].bag = (rp_bag){&self->workers[i].pool, training->style};
-        RP_NEED(rp_pool_defer(pool, free_pool, &self->workers[i].pool));
+        RP_NEED(rp_pool_adopt(pool, &self->workers[i].pool));
     }
     return RIPOSTE_OK;
 }
