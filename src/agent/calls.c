@@ -21,7 +21,7 @@ riposte_status riposte_agent_run_call(riposte_agent *agent, const riposte_call *
     *result = NULL;
     const void *model = task_model(agent);
     if (!model) return RIPOSTE_OK;
-    return rp_qdlm_run_call(model, &agent->knowledge,  &agent->call_result, call, result, error);
+    return rp_qdlm_run_call(model, &agent->knowledge, &agent->call_result, call, result, error);
 }
 
 bool riposte_agent_keeps_turn(const riposte_agent *agent, const riposte_reply *reply) {

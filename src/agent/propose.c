@@ -7,6 +7,7 @@
 
 /* Each try asks for this many more than are wanted. Most dialogs need only the first. */
 static const int spare_replies[] = {0, 10, 100};
+enum { LONG_LIST = 10 };
 
 static uint64_t hash_text(const char *text) {
     return rp_hash(text, strlen(text));
@@ -113,7 +114,9 @@ riposte_status rp_propose(const rp_proposer *proposer, rp_dialogs contexts, ripo
     for (size_t i = 0; i < open; i++) places[i] = i;
 
     riposte_reply_options options = *proposer->options;
-    for (size_t attempt = 0; attempt < RP_COUNT(spare_replies) && open; attempt++) {
+    /* A long list nearly always loses a reply, and asking again would double the time. */
+    size_t first = wanted >= LONG_LIST ? 1 : 0;
+    for (size_t attempt = first; attempt < RP_COUNT(spare_replies) && open; attempt++) {
         options.count = proposer->options->count + spare_replies[attempt];
         riposte_answer *got;
         RP_NEW(proposer->pool, got, open);
