@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import airlines
 import faiss
@@ -25,7 +25,7 @@ from torch_seq2seq import read_pairs
 
 Words = list[str]
 Pairs = list[tuple[Words, Words]]
-Floats = np.typing.NDArray[np.float32]
+Floats: TypeAlias = np.typing.NDArray[np.float32]
 RECALL, CHECKED_QUERIES = 0.99, 1000
 
 
