@@ -35,7 +35,7 @@ static void parse(combine_call *call, int argc, const char **argv) {
                  "how much a file counts; once for each, in their order (default: all alike)"),
         CLI_FLOAT(
             "scale", 0, &call->scale, 0, 1e6,
-            "multiplies an n-best list's scores before they become probabilities (default 0.5)"),
+            "multiplies an n-best list's scores before they become probabilities (default 1)"),
         CLI_FLAG(
             "tokenize", 0, &call->tokenize,
             "compare in lower case with punctuation split off; for text that is not yet tokens"),
@@ -148,7 +148,7 @@ static void combine_item(const combine_call *call, size_t item, ballot *all) {
 }
 
 int command_combine(int argc, const char **argv) {
-    combine_call call = {.scale = 0.5F};
+    combine_call call = {.scale = 1};
     parse(&call, argc, argv);
     call.files = cli_read_reply_files(call.paths, call.encoding, NULL);
     size_t most = most_replies(&call);

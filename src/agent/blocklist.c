@@ -8,11 +8,11 @@ static riposte_status add_pattern(rp_blocklist *list, const riposte_model *model
                                   riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     riposte_turn turn = {RIPOSTE_AGENT, text};
+    riposte_dialog dialog = {&turn, 1};
     rp_dialogs masked;
     const char *pattern;
     uint32_t number;
-    RP_TRY(rp_model_mask(model, &scratch, (rp_dialogs){&(riposte_dialog){&turn, 1}, 1}, &masked,
-                         error));
+    RP_TRY(rp_model_mask(model, &scratch, (rp_dialogs){&dialog, 1}, &masked, error));
     RP_TRY(rp_wording(&scratch, masked.items[0].turns[0].text, &pattern, error));
     if (!pattern[1]) return RIPOSTE_OK;
     return rp_lexicon_add(&list->pool, &list->patterns, pattern, strlen(pattern), &number, error);

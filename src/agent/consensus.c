@@ -5,8 +5,8 @@
 #include "base/best.h"
 #include "metrics/mbr.h"
 
-/* Scales the scores before they become probabilities. */
-static const double SHARPNESS = 0.5;
+/* A generator's say falls with this power of its dev perplexity, down to a floor. */
+static const double PERPLEXITY_POWER = 6, LEAST_SAY = 0.25;
 
 /* A distinct reply, over all models. */
 typedef struct {
@@ -21,13 +21,22 @@ typedef struct {
     RP_ARRAY(entry) entries;
 } ballot;
 
-static riposte_status add_list(ballot *all, const riposte_answer *list, riposte_error *error) {
+static double say_of(const riposte_model *const *models, size_t count, const riposte_model *own) {
+    double say = 1;
+    for (size_t m = 0; m < count && own->dev_perplexity > 0; m++)
+        if (models[m]->dev_perplexity > 0)
+            say = fmin(say, pow(models[m]->dev_perplexity / own->dev_perplexity, PERPLEXITY_POWER));
+    return fmax(say, LEAST_SAY);
+}
+
+static riposte_status add_list(ballot *all, const riposte_answer *list, double say,
+                               riposte_error *error) {
     double best = -INFINITY, total = 0;
     for (size_t i = 0; i < list->reply_count; i++) best = fmax(best, list->replies[i].score);
     double *weights;
     RP_NEW(all->pool, weights, list->reply_count);
     for (size_t i = 0; i < list->reply_count; i++)
-        total += weights[i] = exp(SHARPNESS * fmax(list->replies[i].score - best, -100));
+        total += weights[i] = exp(fmax(list->replies[i].score - best, -100));
     for (size_t i = 0; i < list->reply_count; i++) {
         const riposte_reply *reply = &list->replies[i];
         const char *wording;
@@ -37,7 +46,7 @@ static riposte_status add_list(ballot *all, const riposte_answer *list, riposte_
             rp_numbering_add(all->pool, &all->keys, rp_reply_key(reply, wording), &number, error));
         if (number >= all->entries.count) RP_PUSH(all->pool, all->entries, (entry){*reply});
         entry *found = &all->entries.items[number];
-        found->probability += weights[i] / total;
+        found->probability += say * weights[i] / total;
         found->confidences += reply->confidence;
         found->backers++;
     }
@@ -85,7 +94,7 @@ riposte_status rp_consensus(rp_pool *pool, const riposte_model *const *models,
     size_t handoffs = 0;
     bool vote = false;
     for (size_t m = 0; m < count; m++) {
-        RP_TRY(add_list(&all, &opinions[m], error));
+        RP_TRY(add_list(&all, &opinions[m], say_of(models, count, models[m]), error));
         handoffs += opinions[m].handoff;
         vote |= !models[m]->system->free_text && !models[m]->masked;
     }

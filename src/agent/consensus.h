@@ -4,8 +4,9 @@
 
 #include "agent/model.h"
 
-/* The replies that each model puts forward, as in the paper. */
-enum { RP_CONSENSUS_LIST = 20 };
+/* The replies that each model puts forward, as in the paper. A beam as wide as the list gives
+ * blander ones. */
+enum { RP_CONSENSUS_LIST = 20, RP_CONSENSUS_BEAM = 5 };
 
 /* Makes one answer, of at most `wanted` replies, from each model's finished one. Free text is
  * chosen by minimum Bayes risk. Once a task model takes part it is a vote, since a call that is

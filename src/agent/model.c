@@ -37,12 +37,30 @@ riposte_status rp_model_read(const char *path, riposte_model *model, riposte_err
     return RIPOSTE_OK;
 }
 
+/* The newest curve comes first. */
+static riposte_status note_dev_perplexity(riposte_model *model, riposte_error *error) {
+    if (!model->system->likelihood) return RIPOSTE_OK;
+    RP_SCOPED_POOL(scratch);
+    json_t *description = rp_json_keep(&scratch, json_object());
+    RP_NEED(description);
+    RP_TRY(model->system->describe(model->loaded, description, error));
+    json_t *curve =
+        json_object_iter_value(json_object_iter(json_object_get(description, "curves")));
+    for (size_t i = 0; i < json_array_size(curve); i++) {
+        json_t *point = json_array_get(curve, i);
+        if (json_object_get(point, "kept"))
+            model->dev_perplexity = json_number_value(json_object_get(point, "dev_perplexity"));
+    }
+    return RIPOSTE_OK;
+}
+
 static riposte_status load(const char *path, riposte_model *model, riposte_error *error) {
     RP_TRY(rp_model_read(path, model, error));
     RP_TRY(rp_model_load_privacy(model, error));
     RP_TRY(rp_model_load_style(model, error));
     rp_section in = rp_section_of(&model->root, "system");
-    return model->system->load(&in, model->style, &model->loaded, error);
+    RP_TRY(model->system->load(&in, model->style, &model->loaded, error));
+    return note_dev_perplexity(model, error);
 }
 
 riposte_status riposte_model_open(const char *path, riposte_model **model, riposte_error *error) {

@@ -14,7 +14,8 @@ struct riposte_model {
     const rp_privacy *privacy; /* NULL where nothing is masked */
     bool masked;               /* false for pretokenized text, and for a task system on a task */
     bool pretokenized;
-    json_t *facts; /* how it was trained */
+    json_t *facts;         /* how it was trained */
+    double dev_perplexity; /* of a generator, when it was last trained; else 0 */
 };
 
 /* Reads the file and its settings into `model->pool`, without loading the system itself. */

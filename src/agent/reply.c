@@ -55,7 +55,10 @@ static riposte_status answer_some(void *shared, int thread, size_t first, size_t
     RP_TRY(rp_agent_worker(agent, thread, &worker, error));
 
     riposte_reply_options options = job->options;
-    if (agent->model_count > 1) options.count = RP_MAX(options.count, RP_CONSENSUS_LIST);
+    if (agent->model_count > 1) {
+        options.count = RP_MAX(options.count, RP_CONSENSUS_LIST);
+        if (!options.beam) options.beam = RP_CONSENSUS_BEAM;
+    }
     riposte_answer *lists, *opinions; /* by model and dialog; by model */
     RP_NEW(&scratch, lists, agent->model_count * dialogs.count);
     RP_NEW(&scratch, opinions, agent->model_count);

@@ -57,7 +57,8 @@ riposte_status rp_discriminate(const rp_discriminator *discriminator, rp_compute
                                 error));
     }
     RP_TRY(rp_sequences_add(&pool, &answering.words, RP_END, replies, reply_count, error));
-    for (int i = 0; i < reply_count; i++) parents[i] = i / (reply_count / context_count);
+    for (int i = 0; i < reply_count; i++)
+        parents[i] = (int)((int64_t)i * context_count / reply_count);
 
     rp_compute_reset(compute);
     rp_state asked = rp_lstm_state(compute, lstm, context_count);

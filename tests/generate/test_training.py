@@ -48,6 +48,16 @@ class Generators(ProgramTest):
             with self.subTest(system):
                 self.assert_knows(system, TOPICS)
 
+    def test_the_better_model_has_more_say_in_a_combination(self):
+        other = self.write("other.txt", transcript(dict.fromkeys(TOPICS, "no idea sorry")))
+        sizes = ["--system=lstm", "--cells=16", "--embedding=16", "--learning-rate=0.03"]
+        self.train("poor", *sizes, "--epochs=5", "--dev", self.logs, logs=other)
+        alone = riposte("reply", "-m", self.folder / "poor", "-", stdin="U: my kettle leaks\n")
+        self.assertIn("idea", alone.stdout)
+        models = [f"--model={self.folder / name}" for name in ("poor", "poor", "lstm")]
+        done = riposte("reply", *models, "-", stdin="U: my kettle leaks\n")
+        self.assertEqual(done.stdout.strip(), TOPICS["my kettle leaks"])
+
     def test_going_on_learns_new_words_and_starts_from_the_old_weights(self):
         topics = {**TOPICS, "can i pay by cheque": "only cards work here"}
         logs = self.write("new.txt", transcript(topics))
