@@ -10,6 +10,7 @@ typedef struct {
     rp_matrix inputs, dhidden;
     rp_parameter weight, bias;
     rp_state first, dlast;
+    double tolerance;
 } problem;
 
 static double sigmoid(double x) {
@@ -43,14 +44,14 @@ static double plain_loss(const problem *p, rp_matrix outputs, rp_state last) {
             plain_step(p, row, hidden, cell);
             for (int j = 0; j < CELLS; j++) {
                 loss += hidden[j] * AT(p->dhidden, row, j);
-                if (outputs.data) ASSERT_NEAR(AT(outputs, row, j), hidden[j], 2e-6);
+                if (outputs.data) ASSERT_NEAR(AT(outputs, row, j), hidden[j], p->tolerance);
             }
         }
         for (int j = 0; j < CELLS; j++) {
             loss += hidden[j] * AT(p->dlast.hidden, s, j) + cell[j] * AT(p->dlast.cell, s, j);
             if (!outputs.data) continue;
-            ASSERT_NEAR(AT(last.hidden, s, j), hidden[j], 2e-6);
-            ASSERT_NEAR(AT(last.cell, s, j), cell[j], 4e-6);
+            ASSERT_NEAR(AT(last.hidden, s, j), hidden[j], p->tolerance);
+            ASSERT_NEAR(AT(last.cell, s, j), cell[j], 2 * p->tolerance);
         }
     }
     return loss;
@@ -83,7 +84,8 @@ static void check_recurrence(device *on, bool reversed) {
                  random_parameter(on, GATES, CELLS, 0.5F),
                  random_parameter(on, 1, GATES, 1),
                  random_state(on, SEQUENCES),
-                 random_state(on, SEQUENCES)};
+                 random_state(on, SEQUENCES),
+                 on->rounding};
     rp_recurrence recurrence = {
         {starts, SEQUENCES},   reversed, &p.weight, &p.bias, copy_of(on, p.inputs),
         random_state(on, ROWS)};
@@ -92,10 +94,10 @@ static void check_recurrence(device *on, bool reversed) {
     rp_recur(on->compute, &recurrence, p.first, outputs, last);
     plain_loss(&p, outputs, last);
     rp_recur_backward(on->compute, &recurrence, p.dlast, p.dhidden, dfirst);
-    check_slopes(on, &p, p.inputs, recurrence.gates, 1e-5);
-    check_slopes(on, &p, p.first.hidden, dfirst.hidden, 1e-5);
-    check_slopes(on, &p, p.first.cell, dfirst.cell, 1e-5);
-    check_slopes(on, &p, p.bias.value, p.bias.gradient, 1e-4);
+    check_slopes(on, &p, p.inputs, recurrence.gates, 1e-5 + on->rounding);
+    check_slopes(on, &p, p.first.hidden, dfirst.hidden, 1e-5 + on->rounding);
+    check_slopes(on, &p, p.first.cell, dfirst.cell, 1e-5 + on->rounding);
+    check_slopes(on, &p, p.bias.value, p.bias.gradient, 1e-4 + 4 * on->rounding);
     check_slopes(on, &p, p.weight.value, p.weight.gradient, 1e-4 + 4 * on->rounding);
 }
 

@@ -1,7 +1,7 @@
 #include "compute/devices.h"
 
 /* More than one chunk of rows and one tile of words for each thread. */
-enum { ROWS = 401, WORDS = 613, WIDTH = 11, END = 1, FIRST_WORD = 4 };
+enum { ROWS = 541, WORDS = 613, WIDTH = 11, END = 1, FIRST_WORD = 4 };
 
 typedef struct {
     rp_matrix x;

@@ -70,7 +70,8 @@ typedef struct {
     float (*logistic_loss)(float *x, const float *wanted, int count);
 
     /* One step of one sequence. `gates` gets the activations. */
-    void (*lstm)(float *gates, const float *recurrent, float *cell, float *hidden, int cells);
+    void (*lstm)(float *gates, const float *recurrent, const float *bias, float *cell,
+                 float *hidden, int cells);
     /* Turns the activations into their inputs' gradient, and `dcell` into the earlier cell's. */
     void (*lstm_backward)(float *gates, const float *cell_before, const float *dhidden,
                           float *dcell, int cells);

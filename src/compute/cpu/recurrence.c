@@ -75,18 +75,23 @@ static void fetch_row(rp_matrix matrix, int row) {
         __builtin_prefetch(rp_row(matrix, row) + i, 1, 2);
 }
 
+/* Steps are too small for oneDNN to pay, so they use our own products. */
+static rp_right prepare_weight(rp_worker *worker, rp_operand weight) {
+    if (worker->products == RP_PRODUCTS_I16) return rp_prepare(worker, weight);
+    return (rp_right){weight, RP_PRODUCTS_F32, rp_worker_pack(worker, weight)};
+}
+
 static void forward_job(rp_worker *worker, const void *argument) {
     const recurrence_task *task = argument;
     const rp_recurrence *r = task->recurrence;
     hand held;
     if (!deal(worker, task, &held)) return;
-    const float *weight = r->weight->packed
-                              ? r->weight->packed
-                              : rp_worker_pack(worker, rp_transposed(r->weight->value));
+    rp_right weight = {.products = RP_PRODUCTS_F32, .packed = r->weight->packed};
+    if (!weight.packed) weight = prepare_weight(worker, rp_transposed(r->weight->value));
     int cells = r->weight->value.columns;
-    for (int step = 0, running; weight && (running = running_at(&held, step)); step++) {
-        worker->kernels->multiply(rp_plain(rp_rows(held.state.hidden, 0, running)), weight,
-                                  r->bias->value.data, false, held.gates);
+    for (int step = 0, running; weight.packed && (running = running_at(&held, step)); step++) {
+        rp_multiply(worker, rp_plain(rp_rows(held.state.hidden, 0, running)), weight, held.gates,
+                    false);
         for (int i = 0; i < running; i++) {
             int row = row_at(&held, i, step);
             float *hidden = rp_row(held.state.hidden, i), *cell = rp_row(held.state.cell, i);
@@ -95,8 +100,8 @@ static void forward_job(rp_worker *worker, const void *argument) {
                 copy_row(rp_row(r->before.hidden, row), hidden, cells);
                 copy_row(rp_row(r->before.cell, row), cell, cells);
             }
-            worker->kernels->lstm(rp_row(r->gates, row), rp_row(held.gates, i), cell, hidden,
-                                  cells);
+            worker->kernels->lstm(rp_row(r->gates, row), rp_row(held.gates, i), r->bias->value.data,
+                                  cell, hidden, cells);
             copy_row(rp_row(task->hidden, row), hidden, cells);
         }
     }
@@ -109,9 +114,9 @@ static void backward_job(rp_worker *worker, const void *argument) {
     const rp_recurrence *r = task->recurrence;
     hand held;
     if (!deal(worker, task, &held)) return;
-    const float *weight = rp_worker_pack(worker, rp_plain(r->weight->value));
+    rp_right weight = prepare_weight(worker, rp_plain(r->weight->value));
     int cells = r->weight->value.columns;
-    for (int step = (int)held.sequences[0].score - 1; weight && step >= 0; step--) {
+    for (int step = (int)held.sequences[0].score - 1; weight.packed && step >= 0; step--) {
         int running = running_at(&held, step);
         for (int i = 0; i < running; i++) {
             int row = row_at(&held, i, step);
@@ -123,8 +128,8 @@ static void backward_job(rp_worker *worker, const void *argument) {
                                            rp_row(held.state.cell, i), cells);
             copy_row(rp_row(held.gates, i), gates, 4 * cells);
         }
-        worker->kernels->multiply(rp_plain(rp_rows(held.gates, 0, running)), weight, NULL, false,
-                                  held.state.hidden);
+        rp_multiply(worker, rp_plain(rp_rows(held.gates, 0, running)), weight, held.state.hidden,
+                    false);
     }
     give_rows(&held, held.state.hidden, task->to.hidden);
     give_rows(&held, held.state.cell, task->to.cell);

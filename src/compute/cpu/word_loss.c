@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { CHUNK_ROWS = 256, TILE_WORDS = 192, WORD_GRAIN = 48 };
+enum { CHUNK_ROWS = 512, TILE_WORDS = 192, WORD_GRAIN = 48 };
 
 typedef struct {
     const rp_parameter *weight, *bias;

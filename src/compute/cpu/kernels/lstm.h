@@ -2,12 +2,13 @@
 #include "compute/cpu/kernels/vector.h"
 
 /* Separate short loops overlap better than one long chain of exponentials. */
-static void lstm(float *gates, const float *recurrent, float *cell, float *hidden, int cells) {
-    for (int gate = 0; gate < 4; gate++, recurrent += cells) {
+static void lstm(float *gates, const float *recurrent, const float *bias, float *cell,
+                 float *hidden, int cells) {
+    for (int gate = 0; gate < 4; gate++, recurrent += cells, bias += cells) {
         float *values = gates + gate * cells,
               scale = gate == 2 ? 2 : 1; /* tanh is a scaled sigmoid */
         EACH_VECTOR(cells, {
-            floats sum = load(values + at, n) + load(recurrent + at, n);
+            floats sum = load(values + at, n) + load(recurrent + at, n) + load(bias + at, n);
             store(values + at, scale / (1 + exponential(-scale * sum)) - (scale - 1), n);
         });
     }
