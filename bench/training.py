@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times the paper's recipe beside PyTorch at its best: training, and beam search.
 
-Both sides train on the same logs with the same sizes, for a number of batches drawn from the whole
-epoch. The peer runs in every precision that the CPU supports, and its fastest counts.
+Both sides train on the same logs with the same sizes, Riposte for an epoch and the peer, once
+warm, for some batches drawn from one. The peer's fastest working precision counts.
 """
 
 import json
@@ -34,14 +34,18 @@ def peer(corpus: Corpus, system: str, key: str, *options: object) -> tuple[float
     return best
 
 
-def train_for_a_while(corpus: Corpus, system: str, model: Path) -> tuple[float, float]:
-    """Words a second at the first line of progress, and the peak memory in MB."""
-    command = corpus.command("train", *corpus.training(model, "--system", system, "--recipe=paper"))
-    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
-        assert process.stderr
-        speed = next(m for line in process.stderr if (m := re.search(r"(\d+) words/s", line)))
+def train(corpus: Corpus, system: str, model: Path) -> tuple[float, float]:
+    """Words a second over an epoch, or up to the first line of progress; and peak memory in MB."""
+    options = ["--system", system, "--recipe=paper", "--epochs=1", "--json"]
+    command = corpus.command("train", *corpus.training(model, *options))
+    pattern = r"(\d+) words/s" if corpus.args.briefly else r'"words_per_s": ([\d.]+)'
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+    ) as process:
+        assert process.stdout
+        speed = next(m for line in process.stdout if (m := re.search(pattern, line)))
         process.send_signal(signal.SIGINT)
-        process.stderr.read()
+        process.stdout.read()
         return float(speed[1]), os.wait4(process.pid, 0)[2].ru_maxrss / 1024
 
 
@@ -68,11 +72,12 @@ def main() -> None:
     cli.add_argument("--beams", nargs="*", type=int, default=[5, 20])
     cli.add_argument("--steps", type=int, default=50, help="the peer's timed batches")
     cli.add_argument("--compile", action="store_true", help="let the peer compile its loss")
+    cli.add_argument("--briefly", action="store_true", help="time only our first half minute")
     corpus = Corpus(cli.parse_args())
     print("| Work | Riposte | PyTorch | Ratio | Riposte's peak memory |\n|---|---|---|---|---|")
     for system in corpus.args.systems:
         model = corpus.args.work / f"timed-{system}.model"
-        ours, memory = train_for_a_while(corpus, system, model)
+        ours, memory = train(corpus, system, model)
         theirs = peer(corpus, system, "words_per_s", corpus.dev, f"--steps={corpus.args.steps}")
         print_row(f"Training {system}, words/s", ours, theirs, f"{memory:.0f} MB")
         for beam in corpus.args.beams if system == "lstm" else []:
