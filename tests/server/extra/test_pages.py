@@ -15,7 +15,7 @@ MARKUP = "<img src=x onerror=alert(1)><b>bold</b> &amp;"
 
 def open_browser():
     options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    options.binary_location = shutil.which("chromium")
     for flag in ("headless", "no-sandbox", "disable-dev-shm-usage", "no-proxy-server"):
         options.add_argument(f"--{flag}")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
