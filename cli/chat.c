@@ -19,6 +19,7 @@ typedef struct {
 
 static void parse(conversation *chat, int argc, const char **argv) {
     riposte_reply_options *reply = &chat->options.reply;
+    reply->live = true;
     const cli_option options[] = {
         CLI_INT("count", 'n', &reply->count, 1, RIPOSTE_MOST_REPLIES,
                 "show this many replies; the conversation goes on with the first"),

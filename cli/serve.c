@@ -79,6 +79,7 @@ static void settle_service(serve_call *call) {
     settings->models.model_paths = agent->model_paths;
     settings->models.block_files = agent->block_files;
     settings->models.reply = agent->reply;
+    settings->models.reply.live = true;
     settings->models.workers = agent->reply.threads ? agent->reply.threads : riposte_core_count();
     if (!settings->name) settings->name = name_of(agent->model_paths);
     if (!*settings->name || !cli_is_utf8(settings->name))

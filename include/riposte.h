@@ -289,6 +289,7 @@ typedef struct {
     const char *const *tools; /* the only tools that may be called; NULL allows all */
     size_t tool_count;
 
+    bool live; /* "tomorrow" counts from the clock, not from the time of the logs */
     bool explain;
     int threads; /* 0: all cores */
 } riposte_reply_options;

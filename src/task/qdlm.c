@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#include <time.h>
+
 /* Below these a person takes the turn, unless the caller sets a limit. Many wordings may be right,
  * and a wrong one costs little; a wrong call costs more. */
 static const double LEAST_FOR_WORDS = 0.15, LEAST_FOR_CALLS = 0.3;
@@ -57,6 +59,7 @@ typedef struct {
     rp_proposals proposals;
     rp_extra_slot extras[RP_MOST_EXTRAS];
     size_t extra_count;
+    char date_now[sizeof "2031-05-17"];
     rp_day day;
     rp_value today;
     rp_transcript transcript;
@@ -92,14 +95,16 @@ static riposte_status read_options(const rp_schema *schema, const riposte_reply_
                 slot.name, slot.name);
         work->extras[work->extra_count++] = (rp_extra_slot){slot.name, slot.value, field};
     }
-    work->today = (rp_value){0};
-    for (size_t i = 0; i < options->variable_count; i++) {
-        if (strcmp(options->variables[i].name, "today") != 0) continue;
-        work->today = rp_value_of(rp_whole(options->variables[i].value));
-        if (!rp_day_parse(work->today.text, &work->day))
-            return RP_FAIL(RIPOSTE_BAD_CALL,
-                           "the variable today must be a date such as 2031-05-17");
-    }
+    const char *today = NULL;
+    struct tm now;
+    if (options->live && localtime_r(&(time_t){time(NULL)}, &now) &&
+        strftime(work->date_now, sizeof work->date_now, "%F", &now))
+        today = work->date_now;
+    for (size_t i = 0; i < options->variable_count; i++)
+        if (strcmp(options->variables[i].name, "today") == 0) today = options->variables[i].value;
+    work->today = today ? rp_value_of(rp_whole(today)) : (rp_value){0};
+    if (today && !rp_day_parse(work->today.text, &work->day))
+        return RP_FAIL(RIPOSTE_BAD_CALL, "the variable today must be a date such as 2031-05-17");
     return RIPOSTE_OK;
 }
 

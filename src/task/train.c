@@ -193,11 +193,7 @@ riposte_status rp_task_train(const rp_training *training, const rp_section *out,
         return RP_FAIL(RIPOSTE_BAD_INPUT,
                        "no call, and no kind of reply, occurs in %d dialogs; give more logs",
                        RP_SHARED_DIALOGS);
-    if (model.schema.form_kinds[RP_FORM_DATE] < model.schema.slot_count)
-        rp_report(options,
-                  (riposte_progress){RIPOSTE_PROGRESS_NOTICE,
-                                     .notice = "dates will be counted from the time of the logs; "
-                                               "for live use, give --var today=YYYY-MM-DD"});
+
     RP_TRY(go_on(options, 0.3, error));
 
     rp_lessons lessons = {&corpus, &utterances, NULL, {0, (uint32_t)training->train.count}, 1};

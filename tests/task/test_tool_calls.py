@@ -1,5 +1,6 @@
 """The task engine on chat logs with tool calls."""
 
+import datetime
 import json
 import unittest
 
@@ -102,6 +103,13 @@ class ToolCallsTest(ProgramTest):
             "reply", "-m", self.model, "-", "--var", "today=soon", stdin=as_lines([FOUND]), status=2
         )
         self.assertIn("must be a date", done.stderr)
+
+    def test_a_chat_counts_dates_from_the_clock(self):
+        typed = [FOUND[0]["content"], json.dumps(DOCTORS), "Book that tomorrow at 3 pm"]
+        before = datetime.date.today()
+        said = riposte("chat", "-m", self.model, stdin="\n".join([*typed, "I am Wren Tolliver\n"]))
+        tomorrows = {day + datetime.timedelta(1) for day in (before, datetime.date.today())}
+        self.assertTrue(any(str(day) in said.stdout for day in tomorrows), said.stdout)
 
     def test_replies_hold_the_current_results(self):
         self.assertIn("Ada Quill", self.best(FOUND)["text"])
