@@ -1,6 +1,7 @@
 """Planted details reach no reply and no model file, whichever system is trained."""
 
 import json
+import re
 import unittest
 
 from program import ProgramTest, riposte
@@ -30,6 +31,11 @@ def logs():
     )
 
 
+def without_figures(model):
+    """The 17 digits of a learning curve's figures can spell a planted number by chance."""
+    return re.sub(rb'"(loss|dev_perplexity)":[-+.e0-9]+', b"", model)
+
+
 class PlantedDetails(ProgramTest):
     def test_no_system_keeps_them(self):
         training = self.write("logs.jsonl", "".join(logs()))
@@ -51,7 +57,7 @@ class PlantedDetails(ProgramTest):
                 self.assertEqual(returns[0]["text"], f"Hi, start at {LINK} today.")
                 texts = " ".join(reply["text"] for reply in order + returns).lower()
                 self.assertNotIn("⟦", texts)
-                stored = model.read_bytes().lower()
+                stored = without_figures(model.read_bytes()).lower()
                 for detail in DETAILS:
                     self.assertNotIn(detail, texts)
                     # Shorter ones turn up in the bytes of weights by chance.
