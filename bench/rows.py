@@ -1,0 +1,26 @@
+"""One line of the table that `make bench` prints."""
+
+import json
+from dataclasses import asdict, dataclass
+
+
+@dataclass
+class Row:
+    work: str
+    unit: str  # more is better if it ends in "/s", less otherwise
+    ours: float
+    peer: str = ""
+    theirs: float | None = None
+    check: str = ""  # a few words on both sides' answers, with their figures
+    agrees: bool = True
+
+    @property
+    def ratio(self) -> float | None:
+        """How many times better Riposte is."""
+        if self.theirs is None:
+            return None
+        return self.ours / self.theirs if self.unit.endswith("/s") else self.theirs / self.ours
+
+    def report(self) -> None:
+        """Hands the row to run.py, which keeps each line of standard output that is a row."""
+        print(json.dumps(asdict(self), default=float), flush=True)
