@@ -30,7 +30,7 @@ static riposte_status read_call(rp_reader *reader, rp_calls *calls, const json_t
                                 riposte_error *error) {
     const json_t *function = rp_member(value, "function");
     if (!json_is_object(function)) function = value;
-    rp_span name = rp_span_trim(rp_string_span(rp_member(function, "name")));
+    rp_span name = rp_span_trim(rp_string_span(rp_member(function, "name toolname")));
     if (!name.length)
         return RP_FAIL(RIPOSTE_BAD_INPUT, "a tool call has no name; write it as {\"function\": "
                                           "{\"name\": \"...\", \"arguments\": \"{...}\"}}");
@@ -40,7 +40,7 @@ static riposte_status read_call(rp_reader *reader, rp_calls *calls, const json_t
                        "split it",
                        RP_MOST_OPEN_CALLS);
     rp_digits digits;
-    rp_span id = rp_scalar_text(rp_member(value, "id callid"), &digits);
+    rp_span id = rp_scalar_text(rp_member(value, "callid toolcallid tooluseid id"), &digits);
     riposte_call call = {0};
     calls->made++;
     if (id.length) RP_TRY(rp_reader_copy(reader, id, &call.id, error));

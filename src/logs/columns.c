@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "logs/sample.h"
+#include "logs/transcript.h"
 
 enum { LISTED_BYTES = 300 };
 
@@ -61,17 +62,10 @@ static riposte_status take_given(rp_reader *reader, rp_columns *columns, riposte
 }
 
 rp_span rp_role_in(const rp_columns *columns, const rp_row *row, int column) {
-    static const char *const message_types[] = {"incoming", "outgoing", "activity", "template"};
     rp_span cell = rp_cell(row, column);
     if (!cell.length) return cell;
-    const rp_name *name = &columns->names[column];
-    if (*cell.text >= '0' && *cell.text <= '3' && strcmp(name->text, "messagetype") == 0 &&
-        (cell.length == 1 || rp_span_is(rp_span_from(cell, 1), ".0")))
-        return rp_span_of(message_types[*cell.text - '0']);
-    bool of_customer = rp_heading_rank(RP_HEAD_IS_CUSTOMER, name);
-    if (!of_customer && !rp_heading_rank(RP_HEAD_IS_AGENT, name)) return cell;
-    rp_truth truth = rp_truth_of(cell);
-    return truth ? rp_span_of(message_types[(truth == RP_YES) != of_customer]) : cell;
+    rp_span direction = rp_direction_in(&columns->names[column], cell);
+    return direction.length ? direction : cell;
 }
 
 /* Above 1 for a column that names both sides, or a speaker that the options list. */
@@ -112,6 +106,31 @@ static bool choose_role_by_cells(const rp_reader *reader, rp_columns *columns) {
     return found != RP_NO_COLUMN;
 }
 
+/* A column that names each ticket's customer tells the sides if some authors are named alike. */
+static riposte_status choose_requester(rp_reader *reader, rp_columns *columns,
+                                       riposte_error *error) {
+    const rp_table *table = columns->table;
+    if (reader->options->agents || reader->options->customers) return RIPOSTE_OK;
+    for (int column = 0; column < (int)table->header.count; column++) {
+        if (is_taken(columns, column) ||
+            !rp_heading_rank(RP_HEAD_REQUESTER, &columns->names[column]))
+            continue;
+        size_t alike = 0;
+        for (size_t i = 0; i < rp_sample_size(table); i++) {
+            const rp_row *row = rp_sampled_row(table, i);
+            rp_span cell = rp_cell(row, column);
+            alike += cell.length && rp_same_span(cell, rp_cell_of(columns, row, RP_HEAD_ROLE));
+        }
+        if (alike * 10 < rp_sample_size(table) || alike == rp_sample_size(table)) continue;
+        columns->of[RP_HEAD_REQUESTER] = column;
+        return rp_reader_warn(reader, error,
+                              "every author but the one in \"%.*s\" is taken for an agent; if that "
+                              "is wrong, use --agent or --customer",
+                              RP_QUOTE(rp_cell(&table->header, column)));
+    }
+    return RIPOSTE_OK;
+}
+
 /* For rows of messages whose roles are not evident. A ticket list has authors too, but only one
  * row for each ticket. */
 static riposte_status choose_role_by_name(rp_reader *reader, rp_columns *columns,
@@ -127,7 +146,7 @@ static riposte_status choose_role_by_name(rp_reader *reader, rp_columns *columns
     if (!repeats) return RIPOSTE_OK;
     columns->of[RP_HEAD_ROLE] = columns->of[RP_HEAD_AUTHOR];
     choose(reader, columns, RP_HEAD_ROLE, RP_HEAD_AUTHOR, NULL);
-    if (columns->of[RP_HEAD_ROLE] != RP_NO_COLUMN) return RIPOSTE_OK;
+    if (columns->of[RP_HEAD_ROLE] != RP_NO_COLUMN) return choose_requester(reader, columns, error);
     return RP_FAIL(RIPOSTE_BAD_INPUT,
                    "no column says who wrote each message; give --role-column one of %s, or if "
                    "this is a ticket list with no replies, export the messages too",
@@ -143,6 +162,27 @@ static void choose_question(const rp_reader *reader, rp_columns *columns) {
     choose(reader, columns, RP_HEAD_QUESTION, RP_HEAD_SUBJECT, NULL);
     if (columns->of[RP_HEAD_ANSWER] != RP_NO_COLUMN)
         choose(reader, columns, RP_HEAD_QUESTION, RP_HEAD_CUSTOMER_SIDE, NULL);
+    int question = columns->of[RP_HEAD_QUESTION];
+    if (question == RP_NO_COLUMN || !rp_name_rank(&columns->names[question], "instruction")) return;
+    choose(reader, columns, RP_HEAD_INPUT, RP_HEAD_INPUT, NULL);
+    choose(reader, columns, RP_HEAD_ANSWER, RP_HEAD_AGENT_SIDE, NULL);
+}
+
+/* Whatever its heading, a column in which most cells hold both sides' turns. */
+static bool choose_transcript(const rp_reader *reader, rp_columns *columns) {
+    const riposte_read_options *options = reader->options;
+    for (int column = 0; column < (int)columns->table->header.count; column++) {
+        if ((options->text_column && column != columns->of[RP_HEAD_TEXT]) ||
+            !(rp_share_passing(columns->table, column, rp_holds_transcript) > 0.5))
+            continue;
+        columns->layout = RP_TRANSCRIPT_ROWS;
+        columns->of[RP_HEAD_TEXT] = RP_NO_COLUMN;
+        columns->of[RP_HEAD_TRANSCRIPT] = column;
+        if (columns->of[RP_HEAD_CONVERSATION] == column)
+            columns->of[RP_HEAD_CONVERSATION] = RP_NO_COLUMN;
+        return true;
+    }
+    return false;
 }
 
 static riposte_status choose_layout(rp_reader *reader, rp_columns *columns, riposte_error *error) {
@@ -158,6 +198,9 @@ static riposte_status choose_layout(rp_reader *reader, rp_columns *columns, ripo
     /* In a ticket list, "Response" may be a count or a tick. */
     bool asks = best_named(columns, RP_HEAD_QUESTION, NULL) != RP_NO_COLUMN;
     choose(reader, columns, RP_HEAD_ANSWER, RP_HEAD_ANSWER, asks ? NULL : rp_is_no_code);
+    if (!exchanges && !messages && !asks && of[RP_HEAD_ANSWER] == RP_NO_COLUMN &&
+        choose_transcript(reader, columns))
+        return RIPOSTE_OK;
     choose(reader, columns, RP_HEAD_ANSWER, RP_HEAD_AGENT_SIDE, rp_is_prose);
     if (!exchanges && of[RP_HEAD_ANSWER] == RP_NO_COLUMN) {
         if (of[RP_HEAD_TEXT] != RP_NO_COLUMN) RP_TRY(choose_role_by_name(reader, columns, error));
@@ -263,6 +306,7 @@ riposte_status rp_columns_choose(rp_reader *reader, const rp_table *table, rp_co
         columns->names[column] = rp_heading_name(rp_cell(&table->header, column));
     RP_TRY(take_given(reader, columns, error));
     RP_TRY(choose_layout(reader, columns, error));
+    if (columns->layout == RP_TRANSCRIPT_ROWS) return note_choices(reader, columns, error);
     bool exchanges = columns->layout == RP_EXCHANGE_ROWS;
     if (columns->of[exchanges ? RP_HEAD_QUESTION : RP_HEAD_TEXT] == RP_NO_COLUMN)
         return RP_FAIL(RIPOSTE_BAD_INPUT,

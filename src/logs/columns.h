@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     const rp_table *table;
-    enum { RP_MESSAGE_ROWS, RP_EXCHANGE_ROWS, RP_TWEET_ROWS } layout;
+    enum { RP_MESSAGE_ROWS, RP_EXCHANGE_ROWS, RP_TWEET_ROWS, RP_TRANSCRIPT_ROWS } layout;
     int of[RP_HEADINGS];            /* RP_NO_COLUMN where there is none */
     rp_name *names;                 /* by column */
     RP_ARRAY(rp_flag_column) flags; /* that can make a row a private note */

@@ -109,6 +109,9 @@ riposte_status rp_entries_list(rp_reader *reader, const rp_columns *columns, rp_
         if (columns->layout != RP_EXCHANGE_ROWS)
             speaker = rp_speaker_of(reader->options, role_of(columns, row),
                                     rp_cell_of(columns, row, RP_HEAD_AUTHOR));
+        rp_span requester = rp_cell_of(columns, row, RP_HEAD_REQUESTER);
+        if (!speaker && requester.length && role_of(columns, row).length)
+            speaker = rp_same_span(requester, role_of(columns, row)) ? RP_CUSTOMER : RP_STAFF;
         if (speaker == RP_TOOL_RESULT) speaker = RP_EVENT; /* a table has no calls */
         seen[speaker]++;
         if (speaker) RP_TRY(apply_flags(columns, row, &speaker, error));

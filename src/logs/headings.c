@@ -43,6 +43,11 @@ static const struct {
     [RP_HEAD_CUSTOMER_NAME] = {"customer's name",
                                "customername requestername contactname clientname requester"},
     [RP_HEAD_AGENT_NAME] = {"agent's name", "agentname assigneename assignee"},
+    [RP_HEAD_REQUESTER] =
+        {"requester", "requesterid requesteremail requestername requester "
+                      "customerid customeremail customername contactid contactemail contactname"},
+    [RP_HEAD_INPUT] = {"input", "input"},
+    [RP_HEAD_TRANSCRIPT] = {"transcript", "transcript chattranscript"},
     [RP_HEAD_TWEET] = {"tweet", "tweetid"},
     [RP_HEAD_PARENT] = {"parent tweet", "inresponsetotweetid inreplytotweetid inreplytostatusid"},
     [RP_HEAD_SOME_ID] = {"",
@@ -52,15 +57,25 @@ static const struct {
     [RP_HEAD_AGENT_SIDE] = {"", "agent assistant support bot output target resolution solution "
                                 "publicreply"},
     [RP_HEAD_SUBJECT] = {"", "subject title summary betreff"},
-    [RP_HEAD_IS_CUSTOMER] = {"", "inbound incoming isinbound isincoming iscustomer fromcustomer "
-                                 "isfromcustomer isuser fromuser isenduser isclient"},
-    [RP_HEAD_IS_AGENT] = {"", "outbound outgoing isoutbound isoutgoing isagent fromagent "
-                              "isfromagent isstaff isadmin issupport fromme isfromme"},
+    [RP_HEAD_IS_CUSTOMER] = {"", RP_CUSTOMER_FLAGS},
+    [RP_HEAD_IS_AGENT] = {"", RP_AGENT_FLAGS},
 };
 
 rp_name rp_heading_name(rp_span cell) {
     rp_span name = rp_span_cut(&cell, '(');
     return rp_name_of(name.length ? name : cell);
+}
+
+/* "Our answer", "Suggested reply", "FAQ question". */
+static bool ends_like(rp_heading heading, const rp_name *name) {
+    enum { LONGEST = 24 };
+    rp_span whole = rp_span_of(name->text);
+    if (whole.length > LONGEST) return false;
+    if (heading == RP_HEAD_CUSTOMER_SIDE)
+        return rp_span_ends(whole, "question") || rp_span_ends(whole, "query");
+    return heading == RP_HEAD_AGENT_SIDE &&
+           (rp_span_ends(whole, "answer") || rp_span_ends(whole, "reply") ||
+            rp_span_ends(whole, "response"));
 }
 
 /* Exports often say whose field it is: "message_body", "Comment date", "Ticket Description". */
@@ -76,7 +91,7 @@ size_t rp_heading_rank(rp_heading heading, const rp_name *name) {
         /* A ticket's date or subject is second best beside a message's own. */
         if (rank && strcmp(owners[i], "ticket") == 0) rank += PREFIXED;
     }
-    return rank;
+    return rank ? rank : PREFIXED * (size_t)ends_like(heading, name);
 }
 
 const char *rp_heading_word(rp_heading heading) {
@@ -119,5 +134,7 @@ size_t rp_judge_log_header(const void *options, const rp_row *row) {
             score += GIVEN;
     }
     /* One such word alone may well be a cell of data, unless it names the text. */
-    return score > 1 || has[RP_HEAD_TEXT] || has[RP_HEAD_QUESTION] ? score : 0;
+    return score > 1 || has[RP_HEAD_TEXT] || has[RP_HEAD_QUESTION] || has[RP_HEAD_TRANSCRIPT]
+               ? score
+               : 0;
 }

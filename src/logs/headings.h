@@ -19,6 +19,9 @@ typedef enum {
     RP_HEAD_CLOCK, /* the time of day, beside a date */
     RP_HEAD_CUSTOMER_NAME,
     RP_HEAD_AGENT_NAME,
+    RP_HEAD_REQUESTER,  /* who the customer is, where authors have no roles */
+    RP_HEAD_INPUT,      /* the customer's words, beside an instruction */
+    RP_HEAD_TRANSCRIPT, /* a whole conversation in a cell */
     RP_HEAD_TWEET,
     RP_HEAD_PARENT,
 

@@ -20,12 +20,13 @@ static const char *const usual_speakers[RP_SPEAKER_KINDS] = {
                  "medewerker оператор 客服 担当者 オペレーター 상담원",
     [RP_BOT] = "bot chatbot ai agentbot virtualagent virtualassistant sys",
     [RP_EVENT] = "system developer activity event template automation trigger autoreply "
-                 "autoresponder workflow",
+                 "autoresponder workflow reasoning",
     [RP_NOTE] = "note notes private internal privatenote internalnote agentnote privatecomment "
                 "internalcomment noteandreopen whisper draft intern interne notiz nota"
                 " internenotiz internerkommentar noteinterne notainterna staffonly agentonly "
                 "agentsonly 内部 内部备注 备注 社内メモ",
-    [RP_TOOL_RESULT] = "tool function observation functionresponse toolresponse toolresult",
+    [RP_TOOL_RESULT] = "tool function observation functionresponse toolresponse toolresult "
+                       "functioncalloutput",
 };
 
 rp_name rp_name_of(rp_span text) {
@@ -130,6 +131,22 @@ rp_truth rp_truth_of(rp_span text) {
                             "nee onwaar ложь нет 否"))
         return RP_NO;
     return RP_NEITHER;
+}
+
+rp_span rp_direction_in(const rp_name *field, rp_span value) {
+    static const char *const types[] = {"incoming", "outgoing", "activity", "template"};
+    if (strcmp(field->text, "messagetype") == 0) {
+        for (size_t i = 0; value.length && i < RP_COUNT(types); i++)
+            if (rp_span_is(value, types[i]) ||
+                (*value.text == '0' + (int)i &&
+                 (value.length == 1 || rp_span_is(rp_span_from(value, 1), ".0"))))
+                return rp_span_of(types[i]);
+        return rp_span_of("");
+    }
+    bool of_customer = rp_name_rank(field, RP_CUSTOMER_FLAGS);
+    rp_truth truth =
+        of_customer || rp_name_rank(field, RP_AGENT_FLAGS) ? rp_truth_of(value) : RP_NEITHER;
+    return rp_span_of(truth ? types[(truth == RP_YES) != of_customer] : "");
 }
 
 /* "Is private note?" and "comment_public" come down to "private" and "public". */

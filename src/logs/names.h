@@ -40,6 +40,17 @@ typedef enum { RP_NEITHER, RP_NO, RP_YES } rp_truth;
 
 rp_truth rp_truth_of(rp_span text);
 
+/* Fields that are true of one side's messages. */
+#define RP_CUSTOMER_FLAGS                                                                          \
+    "inbound incoming isinbound isincoming iscustomer fromcustomer isfromcustomer "                \
+    "isuser fromuser isenduser isclient"
+#define RP_AGENT_FLAGS                                                                             \
+    "outbound outgoing isoutbound isoutgoing isagent fromagent isfromagent isstaff "               \
+    "isadmin issupport fromme isfromme"
+
+/* The role that such a flag or a `message_type` code stands for; empty for any other field. */
+rp_span rp_direction_in(const rp_name *field, rp_span value);
+
 /* Whether a field such as "private", "public" or "type" makes its message a private note.
  * RP_NEITHER is for a flag whose value cannot be read. */
 rp_truth rp_field_hides(const rp_name *field, rp_span value);

@@ -2,6 +2,7 @@
 #include "logs/clean.h"
 #include "logs/entries.h"
 #include "logs/formats.h"
+#include "logs/transcript.h"
 
 #include <strings.h>
 
@@ -17,9 +18,23 @@ static riposte_status add_message(rp_reader *reader, const rp_columns *columns, 
     return RIPOSTE_OK;
 }
 
+/* An instruction that a neighbouring row has too is to the agent, and no customer's. */
+static bool is_standing_instruction(const rp_columns *columns, const rp_row *row) {
+    const rp_row *first = columns->table->rows.items,
+                 *last = first + columns->table->rows.count - 1;
+    rp_span own = rp_cell_of(columns, row, RP_HEAD_QUESTION);
+    return (row > first && rp_same_span(own, rp_cell_of(columns, row - 1, RP_HEAD_QUESTION))) ||
+           (row < last && rp_same_span(own, rp_cell_of(columns, row + 1, RP_HEAD_QUESTION)));
+}
+
 static riposte_status add_exchange(rp_reader *reader, const rp_columns *columns,
                                    const rp_entry *entry, riposte_error *error) {
-    RP_TRY(add_message(reader, columns, entry->row, RP_HEAD_QUESTION, RP_CUSTOMER, error));
+    bool has_input = rp_cell_of(columns, entry->row, RP_HEAD_INPUT).length;
+    if (has_input && is_standing_instruction(columns, entry->row))
+        rp_reader_note(reader, RP_DROPPED_EVENT);
+    else RP_TRY(add_message(reader, columns, entry->row, RP_HEAD_QUESTION, RP_CUSTOMER, error));
+    if (has_input)
+        RP_TRY(add_message(reader, columns, entry->row, RP_HEAD_INPUT, RP_CUSTOMER, error));
     if (!reader->turns.count || !rp_cell_of(columns, entry->row, RP_HEAD_ANSWER).length)
         return RIPOSTE_OK;
     return add_message(reader, columns, entry->row, RP_HEAD_ANSWER, entry->speaker, error);
@@ -94,9 +109,24 @@ static riposte_status add_lone_exchanges(rp_reader *reader, const rp_entries *en
     return RIPOSTE_OK;
 }
 
+static riposte_status add_transcripts(rp_reader *reader, const rp_columns *columns,
+                                      riposte_error *error) {
+    for (size_t i = 0; i < columns->table->rows.count; i++) {
+        const rp_row *row = &columns->table->rows.items[i];
+        reader->source.place = row->line;
+        RP_TRY(rp_add_transcript(reader, rp_cell_of(columns, row, RP_HEAD_TRANSCRIPT), error));
+        if (!reader->turns.count) continue;
+        riposte_dialog dialog = {0};
+        rp_span id = rp_cell_of(columns, row, RP_HEAD_CONVERSATION);
+        if (id.length) RP_TRY(rp_reader_copy(reader, id, &dialog.id, error));
+        RP_TRY(rp_reader_end_dialog(reader, dialog, error));
+    }
+    return RIPOSTE_OK;
+}
+
 riposte_status rp_read_rows(rp_reader *reader, const rp_table *table, riposte_error *error) {
     static const char *const layouts[] = {"table of messages", "table of questions and answers",
-                                          "table of tweets"};
+                                          "table of tweets", "table of transcripts"};
     rp_columns columns;
     rp_entries entries;
     RP_TRY(rp_columns_choose(reader, table, &columns, error));
@@ -104,6 +134,7 @@ riposte_status rp_read_rows(rp_reader *reader, const rp_table *table, riposte_er
         return RP_FAIL(RIPOSTE_BAD_INPUT,
                        "there are no rows below the header; check the export that made it");
     reader->file.format = layouts[columns.layout];
+    if (columns.layout == RP_TRANSCRIPT_ROWS) return add_transcripts(reader, &columns, error);
     RP_TRY(rp_entries_list(reader, &columns, &entries, error));
     if (columns.layout == RP_TWEET_ROWS) return rp_add_threads(reader, &entries, error);
     if (columns.layout == RP_MESSAGE_ROWS) return add_conversations(reader, &entries, error);

@@ -1,14 +1,39 @@
-/* DSTC6 track 2 text: "U: ..." and "S: ..." lines, and an empty line after each dialog. */
+/* Turns as "NAME: ..." lines. In a file, as in DSTC6 track 2, an empty line ends a dialog. */
+#include "logs/transcript.h"
+
+#include "logs/clean.h"
 #include "logs/formats.h"
 
-enum { MOST_SPEAKER_BYTES = 40, LINES_TO_RECOGNISE = 12 };
+enum { MOST_SPEAKER_BYTES = 40, MOST_STAMP_BYTES = 40, LINES_TO_RECOGNISE = 12 };
 
-/* Takes "NAME:" off the front of the line. Empty if there is none. */
+/* The length of a time at the start, such as "[10:02]", "(1/2/24 10:02 AM)" or "10:02:33 - ". */
+static size_t stamp_length(rp_span text) {
+    size_t most = RP_MIN(text.length, (size_t)MOST_STAMP_BYTES), length = 0;
+    bool bracketed = most > 1 && strchr("[(", *text.text) && rp_is_digit(text.text[1]);
+    if (bracketed) {
+        while (length < most && !strchr("])", text.text[length])) length++;
+        return length < most ? length + 1 : 0;
+    }
+    while (length < most && strchr("0123456789:./-, ", text.text[length])) length++;
+    const char *colon = memchr(text.text, ':', length);
+    if (!colon || colon == text.text || !rp_is_digit(colon[-1]) || !rp_is_digit(colon[1])) return 0;
+    rp_span rest = rp_span_from(text, length);
+    return length + 2 * (size_t)(rp_span_starts(rest, "AM ") || rp_span_starts(rest, "PM "));
+}
+
+/* Takes "NAME:" off the front of the line, with a time before or after the name. Empty if there is
+ * none. */
 static rp_span cut_speaker(rp_span *line) {
-    const char *colon = memchr(line->text, ':', RP_MIN(line->length, MOST_SPEAKER_BYTES));
-    rp_span name = colon ? rp_span_trim(rp_span_cut(line, ':')) : (rp_span){"", 0};
-    *line = rp_span_trim(*line);
-    return name;
+    rp_span rest = rp_span_trim(rp_span_from(*line, stamp_length(*line))), name = {rest.text, 0};
+    size_t most = RP_MIN(rest.length, (size_t)MOST_SPEAKER_BYTES), stamp = 0;
+    for (; name.length < most && rest.text[name.length] != ':'; name.length++)
+        if (strchr("[(", rest.text[name.length]) &&
+            (stamp = stamp_length(rp_span_from(rest, name.length))))
+            break;
+    rest = rp_span_from(rest, name.length + stamp);
+    if (name.length == most || !rp_span_starts(rest, ":")) return rp_span_of("");
+    *line = rp_span_trim(rp_span_from(rest, 1));
+    return rp_span_trim(name);
 }
 
 static rp_speaker speaker_named(const riposte_read_options *options, rp_span name) {
@@ -25,13 +50,14 @@ static rp_speaker speaker_named(const riposte_read_options *options, rp_span nam
 
 /* The title of a table may look like a few turns. */
 bool rp_is_transcript(rp_source source) {
-    bool known = false;
+    bool known = false, sides[RP_SPEAKER_KINDS] = {0};
     rp_span line;
     int i = 0;
     for (; i < LINES_TO_RECOGNISE && rp_source_filled_line(&source, &line); i++) {
         rp_span name = cut_speaker(&line);
         if (i == 0 && (rp_span_is(name, "U") || rp_span_is(name, "S"))) return true;
-        if (!name.length) return false;
+        if (!name.length) return sides[RP_CUSTOMER] && sides[RP_STAFF];
+        sides[rp_usual_speaker(name)] = true;
         for (size_t at = 0; at < name.length; at++)
             if (strchr(",;\t|\"", name.text[at])) return false;
         known |= rp_usual_speaker(name) || rp_span_starts(name, "S_");
@@ -73,4 +99,44 @@ riposte_status rp_read_transcript(rp_reader *reader, riposte_error *error) {
         rp_source_release(&reader->source);
     }
     return rp_reader_end_turns(reader, error);
+}
+
+bool rp_holds_transcript(rp_span text) {
+    bool sides[RP_SPEAKER_KINDS] = {0};
+    for (bool first = true; text.length; first = false) {
+        rp_span line = rp_span_cut(&text, '\n');
+        rp_speaker speaker = rp_usual_speaker(cut_speaker(&line));
+        if (first && !speaker) return false;
+        sides[speaker] = true;
+    }
+    return sides[RP_CUSTOMER] && (sides[RP_STAFF] || sides[RP_BOT]);
+}
+
+static riposte_status add_said(rp_reader *reader, rp_speaker speaker, rp_span said,
+                               riposte_error *error) {
+    riposte_turn turn = {0};
+    said = rp_span_trim(said);
+    if (!speaker || !said.length) {
+        if (said.length) rp_reader_note(reader, RP_DROPPED_NO_SPEAKER);
+        return RIPOSTE_OK;
+    }
+    if (speaker == RP_TOOL_RESULT) speaker = RP_EVENT;
+    RP_TRY(rp_clean_message(reader, said, rp_span_of(""), &speaker, &turn, error));
+    return rp_reader_add(reader, speaker, turn, error);
+}
+
+riposte_status rp_add_transcript(rp_reader *reader, rp_span text, riposte_error *error) {
+    const riposte_read_options *options = reader->options;
+    rp_speaker speaker = RP_UNKNOWN_SPEAKER;
+    rp_span said = {text.text, 0};
+    while (text.length) {
+        rp_span line = rp_span_cut(&text, '\n'), words = line, name = cut_speaker(&words);
+        if (rp_usual_speaker(name) || rp_is_listed(options->agents, name) ||
+            rp_is_listed(options->customers, name)) {
+            RP_TRY(add_said(reader, speaker, said, error));
+            speaker = rp_speaker_of(options, name, rp_span_of(""));
+            said = words;
+        } else said.length = (size_t)(line.text + line.length - said.text);
+    }
+    return add_said(reader, speaker, said, error);
 }
