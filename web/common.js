@@ -21,6 +21,15 @@ export function turnElement(role, ...content) {
     element("div", { className: "bubble", dir: "auto" }, ...content));
 }
 
+// A dialog that opens before the first paint uses up the page's autofocus, and one that closes may
+// give a text box its focus back without a caret, so that it takes no typing.
+function refocus() {
+  const { activeElement, body } = document;
+  const wanted = activeElement === body ? document.querySelector("[autofocus]") : activeElement;
+  wanted.blur();
+  wanted.focus();
+}
+
 // Resolves to whether a key was given.
 function askForKey(refused) {
   const input = element("input", { id: "key", type: "password", required: true, pattern: " *[!-~]+ *" });
@@ -33,6 +42,7 @@ function askForKey(refused) {
   dialog.showModal();
   return new Promise((resolve) => dialog.addEventListener("close", () => {
     dialog.remove();
+    refocus();
     if (dialog.returnValue) sessionStorage.setItem("key", input.value.trim());
     resolve(Boolean(dialog.returnValue));
   }));

@@ -43,9 +43,9 @@ class Pages(ServerTest):
         faults = [e["message"] for e in self.browser.get_log("browser") if e["source"] != "network"]
         self.assertEqual(faults, [])
 
-    def visit(self, server, screen=(1200, 800, "light")):
+    def visit(self, server, screen=(1200, 800, "light"), place=""):
         imitate(self.browser, *screen)
-        self.browser.get(server.url)
+        self.browser.get(server.url + place)
         wait_until(lambda: self.texts(":focus"))
 
     def press(self, *keys):
@@ -115,7 +115,8 @@ class Pages(ServerTest):
 
     def test_the_key_is_asked_for_and_a_failure_keeps_the_message(self):
         server = self.serve(self.model, "--api-key", "s3cret")
-        self.visit(server)
+        # A fragment turns autofocus off, as a dialog that opens before the first paint does.
+        self.visit(server, place="#turns")
         for label, key in (("API key", "wrong"), ("That key was refused. API key", "s3cret")):
             wait_until(lambda label=label: self.texts("dialog label") == [label])
             self.press(key, Keys.ENTER)
