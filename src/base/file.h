@@ -7,11 +7,12 @@
 #include <stdio.h>
 
 /* Reads a plain or gzip file, or standard input for "-". `content` ends with an uncounted NUL.
- * More than `most_bytes` after unpacking is refused. */
+ * More than `most_bytes` after unpacking is refused, as is a line that never ends. */
 riposte_status rp_file_read(rp_pool *pool, const char *path, size_t most_bytes, rp_buffer *content,
                             riposte_error *error);
 
-/* A file under a temporary name. It is removed with its pool unless it was committed. */
+/* A file under a temporary name. It is removed with its pool unless it was committed. If the
+ * process is killed first, the next one that writes the same path removes it. */
 typedef struct {
     FILE *stream; /* write errors are caught by the commit */
     const char *path;

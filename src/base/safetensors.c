@@ -1,5 +1,6 @@
 /* A store on disk: the header's length in 8 bytes, a JSON header, then the tensors end to end. */
 #include "base/file.h"
+#include "base/input.h"
 #include "base/store.h"
 
 #include <inttypes.h>
@@ -12,7 +13,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "safetensors is little
 
 enum { LENGTH_BYTES = 8, DATA_ALIGNMENT = 64, CHECKSUM_DIGITS = 16 };
 
-static const size_t most_model_bytes = (size_t)1 << 36;
+/* A model has some dozens of tensors, and a header of a few KB. */
+enum { MOST_HEADER_BYTES = 1 << 20, MOST_DATA_GB = 64 };
 
 /* The checksum comes first in the header and covers every byte after its own digits. */
 static const char opening[] = "{\"__metadata__\":{\"checksum\":\"";
@@ -139,40 +141,78 @@ static riposte_status check_version(const rp_section *root, const json_t *header
     return version < 1 ? RP_DAMAGED(root, "version") : RIPOSTE_OK;
 }
 
+/* Leaves the header's bytes in `file`. */
+static riposte_status read_header(rp_input *input, const rp_section *root, rp_buffer *file,
+                                  riposte_error *error) {
+    rp_pool *pool = root->store->pool;
+    RP_TRY(rp_input_fill(input, pool, file, LENGTH_BYTES + CHECKED_FROM, error));
+    if (!begins_as_model(file->items, file->count))
+        return RP_FAIL(RIPOSTE_BAD_INPUT,
+                       "%s: not a Riposte model, or a damaged one; make one with `riposte train`",
+                       input->path);
+    uint64_t length;
+    memcpy(&length, file->items, LENGTH_BYTES);
+    if (length > MOST_HEADER_BYTES) return RP_DAMAGED(root, "its header is over the limit of 1 MB");
+    RP_TRY(rp_input_fill(input, pool, file, LENGTH_BYTES + length, error));
+    return file->count == LENGTH_BYTES + length ? RIPOSTE_OK : RP_DAMAGED(root, "header");
+}
+
+static size_t declared_bytes(json_t *header) {
+    json_int_t most = 0;
+    const char *name;
+    json_t *entry;
+    json_object_foreach (header, name, entry) {
+        json_t *end = json_array_get(json_object_get(entry, "data_offsets"), 1);
+        most = RP_MAX(most, json_integer_value(end));
+    }
+    return (size_t)most;
+}
+
+/* Reads no more than the header declares, and nothing of a file of another size. */
+static riposte_status read_data(rp_input *input, const rp_section *root, size_t data_bytes,
+                                rp_buffer *file, riposte_error *error) {
+    if (data_bytes > (uint64_t)MOST_DATA_GB << 30)
+        return RP_DAMAGED(root, "its tensors are over the limit of 64 GB");
+    size_t size = file->count + data_bytes;
+    if (!input->plain_bytes || input->plain_bytes == size)
+        RP_TRY(rp_input_fill(input, root->store->pool, file, size + 1, error));
+    if (file->count != size || !input->ended)
+        return RP_DAMAGED(root, "it is cut short, or too long");
+    const char *text = file->items + LENGTH_BYTES;
+    char digits[CHECKSUM_DIGITS + 1];
+    spell_checksum(rp_hash(text + CHECKED_FROM, size - LENGTH_BYTES - CHECKED_FROM), digits);
+    if (memcmp(digits, text + sizeof opening - 1, CHECKSUM_DIGITS) != 0)
+        return RP_DAMAGED(root, "its checksum does not match");
+    return RIPOSTE_OK;
+}
+
 riposte_status rp_store_read(rp_pool *pool, const char *path, rp_section *root,
                              riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     RP_TRY(rp_store_create(pool, root, error));
     RP_NEED(root->store->path = rp_pool_string(pool, path));
-    rp_buffer file; /* read, not mapped: overwriting the file must not crash a running server */
-    RP_TRY(rp_file_read(pool, path, most_model_bytes, &file, error));
-    if (!begins_as_model(file.items, file.count))
-        return RP_FAIL(RIPOSTE_BAD_INPUT,
-                       "%s: not a Riposte model, or a damaged one; make one with `riposte train`",
-                       path);
-    uint64_t length;
-    memcpy(&length, file.items, LENGTH_BYTES);
-    const char *text = file.items + LENGTH_BYTES;
-    size_t rest = file.count - LENGTH_BYTES;
-    char digits[CHECKSUM_DIGITS + 1];
-    spell_checksum(rp_hash(text + CHECKED_FROM, rest - CHECKED_FROM), digits);
-    if (memcmp(digits, text + sizeof opening - 1, CHECKSUM_DIGITS) != 0)
-        return RP_DAMAGED(root, "its checksum does not match");
-    json_t *header =
-        length > rest ? NULL : rp_json_keep(&scratch, json_loadb(text, length, 0, NULL));
+    rp_input input;
+    rp_buffer file = {0}; /* read, not mapped: overwriting the file must not crash a server */
+    RP_TRY(rp_input_open(&scratch, path, &input, error));
+    RP_TRY(read_header(&input, root, &file, error));
+    size_t data_start = file.count;
+    json_t *header;
+    RP_TRY(rp_json_parse(&scratch, file.items + LENGTH_BYTES, data_start - LENGTH_BYTES, 0, &header,
+                         error));
     if (!header) return RP_DAMAGED(root, "header");
+    size_t data_bytes = declared_bytes(header), covered = 0;
+    RP_TRY(read_data(&input, root, data_bytes, &file, error));
     RP_TRY(check_version(root, header, error));
 
     json_object_del(header, "__metadata__");
     const char *name;
     json_t *entry;
-    size_t covered = length;
     json_object_foreach (header, name, entry) {
         rp_stored tensor;
-        if (!parse_entry(entry, text + length, rest - length, &tensor))
+        if (!parse_entry(entry, file.items + data_start, data_bytes, &tensor))
             return RP_DAMAGED(root, name);
         RP_TRY(rp_section_lend(root, name, tensor, error));
         covered += rp_stored_bytes(&tensor);
     }
-    return covered == rest ? RIPOSTE_OK : RP_DAMAGED(root, "header");
+    return covered == data_bytes ? RIPOSTE_OK : RP_DAMAGED(root, "header");
 }

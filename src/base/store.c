@@ -93,10 +93,9 @@ riposte_status rp_section_get_json(const rp_section *section, const char *name, 
                                    riposte_error *error) {
     rp_stored bytes = {RP_U8, RP_ANY_SIZE, 0, NULL};
     RP_TRY(rp_section_get(section, name, &bytes, error));
-    json_t *parsed = json_loadb(bytes.data, bytes.rows, JSON_DECODE_ANY, NULL);
-    if (!parsed) return RP_DAMAGED(section, name);
-    RP_NEED(*value = rp_json_keep(section->store->pool, parsed));
-    return RIPOSTE_OK;
+    RP_TRY(
+        rp_json_parse(section->store->pool, bytes.data, bytes.rows, JSON_DECODE_ANY, value, error));
+    return *value ? RIPOSTE_OK : RP_DAMAGED(section, name);
 }
 
 riposte_status rp_section_put_strings(const rp_section *section, const char *name,

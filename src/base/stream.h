@@ -2,16 +2,16 @@
 #ifndef RP_BASE_STREAM_H
 #define RP_BASE_STREAM_H
 
+#include "base/input.h"
 #include "base/lexicon.h"
 
 typedef struct {
     rp_pool *pool;
     const char *path;
-    struct gzFile_s *file;
+    rp_input input;
     rp_buffer held; /* always followed by a NUL */
     size_t taken;   /* of the bytes held */
-    bool ended;
-    size_t line; /* pieces taken so far */
+    size_t line;    /* pieces taken so far */
 } rp_stream;
 
 /* "-" is standard input. A byte order mark is skipped. The file is closed with the pool. */
