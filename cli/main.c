@@ -1,7 +1,9 @@
 #include "cli.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     const char *name;
@@ -53,11 +55,21 @@ static bool is_one_of(const char *word, const char *first, const char *second) {
     return strcmp(word, first) == 0 || strcmp(word, second) == 0;
 }
 
+/* Jansson's parser and writer go on after a failed allocation, dropping text or reading past it.
+ * Other threads may be at work, so nothing is released. */
+static void *take_for_json(size_t bytes) {
+    void *memory = malloc(bytes);
+    if (memory) return memory;
+    cli_note("out of memory; use less data or smaller sizes");
+    _exit(CLI_FAILED);
+}
+
 int main(int argc, const char **argv) {
     /* A closed pipe or a size limit becomes a failed write, which is reported like any other. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, 0);
+    json_set_alloc_funcs(take_for_json, free);
     if (argc < 2) {
         print_overview(stderr);
         return CLI_WRONG_CALL;

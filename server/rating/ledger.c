@@ -122,7 +122,7 @@ static off_t read_lines(ledger *book) {
                      book->path, number);
         json_decref(record);
     }
-    if (ferror(stream))
+    if (!feof(stream)) /* getline marks no error when memory runs out */
         cli_fail("%s: cannot read it: %s; check the path", book->path, strerror(errno));
     free(line);
     fclose(stream);
