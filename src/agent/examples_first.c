@@ -146,7 +146,8 @@ static riposte_status train(const rp_training *training, const rp_section *out,
     RP_TRY(rp_wrapped_train(training, out, &self.generator, error));
 
     riposte_train_options options = *training->options;
-    options.epochs = options.embedding = 0; /* they were meant for the generator */
+    options.epochs = 0; /* meant for the generator, as is the size if it is a new one */
+    if (!options.from) options.embedding = 0;
     rp_training selection = *training;
     rp_section examples = rp_section_of(out, "examples"), old;
     selection.options = &options;

@@ -15,8 +15,8 @@ riposte_status rp_model_load_style(riposte_model *model, riposte_error *error) {
     return model->masked ? rp_style_load(&in, &model->style, error) : RIPOSTE_OK;
 }
 
-riposte_status rp_model_read(const char *path, riposte_model *model, riposte_error *error) {
-    RP_TRY(rp_store_read(&model->pool, path, &model->root, error));
+static riposte_status read_facts(riposte_model *model, riposte_error *error) {
+    const char *path = model->root.store->path;
     if (!rp_section_find(&model->root, "model"))
         return RP_FAIL(RIPOSTE_BAD_INPUT,
                        "%s: this is a checkpoint or a part, not a model; name the file that "
@@ -37,6 +37,11 @@ riposte_status rp_model_read(const char *path, riposte_model *model, riposte_err
     return RIPOSTE_OK;
 }
 
+riposte_status rp_model_read(const char *path, riposte_model *model, riposte_error *error) {
+    RP_TRY(rp_store_read(&model->pool, path, &model->root, error));
+    return read_facts(model, error);
+}
+
 /* The newest curve comes first. */
 static riposte_status note_dev_perplexity(riposte_model *model, riposte_error *error) {
     if (!model->system->likelihood) return RIPOSTE_OK;
@@ -54,8 +59,8 @@ static riposte_status note_dev_perplexity(riposte_model *model, riposte_error *e
     return RIPOSTE_OK;
 }
 
-static riposte_status load(const char *path, riposte_model *model, riposte_error *error) {
-    RP_TRY(rp_model_read(path, model, error));
+riposte_status rp_model_load(riposte_model *model, riposte_error *error) {
+    RP_TRY(read_facts(model, error));
     RP_TRY(rp_model_load_privacy(model, error));
     RP_TRY(rp_model_load_style(model, error));
     rp_section in = rp_section_of(&model->root, "system");
@@ -65,7 +70,8 @@ static riposte_status load(const char *path, riposte_model *model, riposte_error
 
 riposte_status riposte_model_open(const char *path, riposte_model **model, riposte_error *error) {
     RP_NEED(*model = calloc(1, sizeof **model));
-    riposte_status status = load(path, *model, error);
+    riposte_status status = rp_store_read(&(*model)->pool, path, &(*model)->root, error);
+    if (status == RIPOSTE_OK) status = rp_model_load(*model, error);
     if (status != RIPOSTE_OK) {
         riposte_model_free(*model);
         *model = NULL;

@@ -20,8 +20,12 @@ static riposte_status train_encoder(const rp_training *training, const rp_sectio
                                     riposte_error *error) {
     const riposte_train_options *given = training->options;
     rp_section section = rp_section_of(out, "skip_thought");
-    /* The caller's sizes and epochs are meant for the generator. */
+    /* The caller's epochs are meant for the generator, and so are the sizes if it is a new one. */
     riposte_train_options options = RIPOSTE_TRAIN_DEFAULTS;
+    if (!given->steer || given->from) {
+        options.cells = given->cells;
+        options.embedding = given->embedding;
+    }
     options.threads = given->threads;
     options.seed = given->seed;
     options.progress = given->progress;
