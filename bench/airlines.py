@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from process import measure
+
 ROOT = Path(__file__).resolve().parents[1]
 
 
@@ -42,6 +44,23 @@ class Corpus:
 
     def run(self, verb: str, *arguments: object) -> str:
         return subprocess.check_output(self.command(verb, *arguments), encoding="utf-8")
+
+    def timing(self, name: str, *arguments: object, **environment: str) -> dict[str, float]:
+        """The JSON that one of the benchmarks in C prints."""
+        program = self.args.program.parent / "bench" / f"bench_{name}"
+        figures: dict[str, float] = json.loads(measure(program, *arguments, **environment).output)
+        return figures
+
+    def updates(self, what: object, count: int, **environment: str) -> dict[str, float]:
+        """Times warm updates of a new system, or adversarial rounds of a model."""
+        scratch, threads = self.args.work / "unused.model", self.args.threads
+        return self.timing("train_rate", self.train, scratch, threads, count, what, **environment)
+
+    def paper_model(self) -> Path:
+        """--model, or a short stand-in: the paper's 20 epochs would take half an hour."""
+        options = ["--system=lstm", "--recipe=paper", "--epochs=2", "--learning-rate=0.005"]
+        given: Path | None = self.args.model
+        return given or self.model("paper-briefly", *options)
 
     def training(self, model: Path, *options: object) -> list[object]:
         return [self.train, "--dev", self.dev, "--pretokenized", "-o", model, *options]

@@ -3,14 +3,13 @@
 
 Both sides start from the same weights and take the same batches. PyTorch gets its batches ready
 made, one embedding bag call for each table, and fused Adam; Riposte lays its own out as it goes.
+The networks are small, so each side runs with one thread and with --threads, and its best counts.
 """
 
 import argparse
 import math
 import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
@@ -18,6 +17,8 @@ from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
+from process import clock
+from rows import Row
 from safetensors.torch import load_file
 from torch import Tensor
 
@@ -103,50 +104,56 @@ def train(
     threads: int,
 ) -> tuple[float, float, float]:
     """Questions a second, the first batch's loss and the mean loss."""
-    clock = time.process_time if threads == 1 else time.perf_counter
+    now = clock(threads)
     parameters = [weight.requires_grad_() for weight in weights.values()]
     optimiser = torch.optim.Adam(parameters, lr=3e-3, fused=True)
     losses, times = [], []
     for batch in batches:
-        times.append(clock())
+        times.append(now())
         loss = loss_of(weights, batch)
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(parameters, 5, foreach=True)
         optimiser.step()
         losses.append(loss.item())
-    speed = BATCH * len(times[WARM_UP:]) / (clock() - times[WARM_UP])
+    speed = BATCH * len(times[WARM_UP:]) / (now() - times[WARM_UP])
     return speed, losses[0], sum(losses) / len(losses)
+
+
+def compare(build: Path, data: Path, threads: int) -> Iterator[Row]:
+    torch.set_num_threads(threads)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "batches"
+        command = [build / "bench" / "bench_baselines", path, threads]
+        command += [data / "train", *sorted(data.glob("kb*"))]
+        lines = subprocess.check_output(list(map(str, command)), encoding="utf-8").splitlines()
+        file = load_file(path)
+    questions = list(read_questions(file))
+    networks = {"ffnn": (ffnn_batch, ffnn_loss), "memnet": (memnet_batch, memnet_loss)}
+    for name, *figures in map(str.split, lines):
+        speed, first_loss, mean_loss = map(float, figures)
+        lay_out, loss_of = networks[name]
+        batches = [lay_out(questions[i : i + BATCH]) for i in range(0, len(questions), BATCH)]
+        weights = {k[len(name) + 1 :]: v.clone() for k, v in file.items() if k.startswith(name)}
+        peer, peer_first, peer_mean = train(weights, loss_of, batches, threads)
+        check = f"mean loss {mean_loss:.3f} and {peer_mean:.3f}"
+        agrees = math.isclose(first_loss, peer_first, rel_tol=1e-2)
+        yield Row(f"Training `{name}`", "turns/s", speed, "PyTorch", peer, check, agrees)
 
 
 def main() -> None:
     cli = argparse.ArgumentParser(description=__doc__)
     cli.add_argument("data", type=Path, help="DSTC6 track 1: a folder with train/ and kb*")
     cli.add_argument("--build", type=Path, default=Path(__file__).parents[1] / "build")
-    cli.add_argument("--threads", type=int, default=1)
+    cli.add_argument("--threads", type=int, default=2)
     args = cli.parse_args()
-    torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "batches"
-        command = [args.build / "bench" / "bench_baselines", path, args.threads]
-        command += [args.data / "train", *sorted(args.data.glob("kb*"))]
-        lines = subprocess.check_output(list(map(str, command)), encoding="utf-8").splitlines()
-        file = load_file(path)
-    questions = list(read_questions(file))
-    networks = {"ffnn": (ffnn_batch, ffnn_loss), "memnet": (memnet_batch, memnet_loss)}
-    print("| Training, turns/s | Riposte | PyTorch | Ratio | Mean loss of each |")
-    print("|---|---|---|---|---|")
-    for name, *figures in map(str.split, lines):
-        speed, first_loss, mean_loss = map(float, figures)
-        lay_out, loss_of = networks[name]
-        batches = [lay_out(questions[i : i + BATCH]) for i in range(0, len(questions), BATCH)]
-        weights = {k[len(name) + 1 :]: v.clone() for k, v in file.items() if k.startswith(name)}
-        peer, peer_first, peer_mean = train(weights, loss_of, batches, args.threads)
-        if not math.isclose(first_loss, peer_first, rel_tol=1e-2):
-            sys.exit(f"{name}: the first losses differ: {first_loss} and {peer_first}")
-        speeds = f"{speed:,.0f} | {peer:,.0f} | {speed / peer:.2f}x"
-        print(f"| {name} | {speeds} | {mean_loss:.3f}, {peer_mean:.3f} |", flush=True)
+    runs = [list(compare(args.build, args.data, threads)) for threads in {1, args.threads}]
+    for rows in zip(*runs, strict=True):
+        best = max(rows, key=lambda row: row.ours)
+        best.theirs = max(row.theirs or 0 for row in rows)
+        best.agrees = all(row.agrees for row in rows)
+        best.report()
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 
@@ -15,9 +15,19 @@ class Finished(NamedTuple):
     megabytes: float  # Linux reports no less than this process held, so keep that small
 
 
-def measure(*command: object, environment: Mapping[str, str] | None = None) -> Finished:
+def clock(threads: int) -> Callable[[], float]:
+    """One thread is timed by the CPU's clock, which other work on the machine disturbs less."""
+    return time.process_time if threads == 1 else time.perf_counter
+
+
+def seconds_of(timing: Mapping[str, float], threads: int) -> float:
+    """The same choice, from a benchmark program's JSON."""
+    return timing["cpu_seconds" if threads == 1 else "seconds"]
+
+
+def measure(*command: object, **environment: str) -> Finished:
     words, start = list(map(str, command)), time.perf_counter()
-    variables = {**os.environ, **(environment or {})}
+    variables = {**os.environ, **environment}
     with subprocess.Popen(words, stdout=subprocess.PIPE, encoding="utf-8", env=variables) as child:
         assert child.stdout
         output = child.stdout.read()

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 @dataclass
 class Row:
     work: str
-    unit: str  # more is better if it ends in "/s", less otherwise
+    unit: str  # more is better if it is empty or ends in "/s", less otherwise
     ours: float
     peer: str = ""
     theirs: float | None = None
@@ -19,7 +19,9 @@ class Row:
         """How many times better Riposte is."""
         if self.theirs is None:
             return None
-        return self.ours / self.theirs if self.unit.endswith("/s") else self.theirs / self.ours
+        more_is_better = not self.unit or self.unit.endswith("/s")
+        above, below = (self.ours, self.theirs) if more_is_better else (self.theirs, self.ours)
+        return above / below if below else None
 
     def report(self) -> None:
         """Hands the row to run.py, which keeps each line of standard output that is a row."""

@@ -1,5 +1,6 @@
 /*
- * Training time, peak memory and turns a second of the task engine, on one core.
+ * Training time, peak memory and turns a second of the task engine, on one core, as rows of
+ * rows.py.
  *
  *     bench_task_speed DATA
  *
@@ -124,8 +125,10 @@ static riposte_status measure(const char *data, const corpus *logs, const char *
     double seconds = cpu_seconds() - start;
     getrusage(RUSAGE_SELF, &usage);
     RP_TRY(answer(data, logs, path, &rate, error));
-    printf("| %s | %.2f | %ld | %.0f | %.3f |\n", logs->name, seconds,
-           usage.ru_maxrss * 1024 / 1000000, rate, 1000 / rate);
+    printf(
+        "{\"work\": \"Replying with `qdlm`, %s, one core\", \"unit\": \"turns/s\", \"ours\": %f, "
+        "\"check\": \"trains in %.2f s and %ld MB\"}\n",
+        logs->name, rate, seconds, usage.ru_maxrss / 1024);
     return RIPOSTE_OK;
 }
 
@@ -135,9 +138,6 @@ int main(int argc, char **argv) {
     int file = mkstemp(path), status = 0;
     if (file < 0) return perror(path), 1;
     close(file);
-    printf("| Logs for %s | Training, CPU s | Peak MB | Turns a second | ms a turn |\n",
-           rp_qdlm_system.name);
-    puts("|---|---|---|---|---|");
     /* A process for each, so that each has its own peak. */
     for (size_t i = 0; i < RP_COUNT(CORPORA) && !status; i++) {
         fflush(stdout);

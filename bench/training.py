@@ -1,87 +1,103 @@
 #!/usr/bin/env python3
-"""Times the paper's recipe beside PyTorch at its best: training, and beam search.
+"""Times the generators' training beside PyTorch at its best.
 
-Both sides train on the same logs with the same sizes, Riposte for an epoch and the peer, once
-warm, for some batches drawn from one. The peer's fastest working precision counts.
+Both sides warm up on five batches and are then timed on random batches of the same logs.
 """
 
 import json
-import os
-import re
-import signal
+import math
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import torch
 from airlines import Corpus, parser
+from process import measure, seconds_of
+from rows import Row
+from torch_seq2seq import precisions, read_pairs
 
 PEER = Path(__file__).with_name("torch_seq2seq.py")
+PEER_EPOCHS, PEER_PERPLEXITY = 20, 18.44  # what `torch_seq2seq.py --epochs 20` reaches
+HELD = {"RIPOSTE_ISA": "avx2", "RIPOSTE_PRODUCTS": "f32"}
+PEER_HELD = {
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+}
+Figures = dict[str, float]
 
 
-def peer(corpus: Corpus, system: str, key: str, *options: object) -> tuple[float, str]:
-    """The best figure over the precisions, and that precision."""
-    best = (0.0, "")
-    for precision in ("fp32", "bf16"):
-        command = [sys.executable, PEER, corpus.train, *options, f"--system={system}"]
-        command += [f"--precision={precision}", f"--threads={corpus.args.threads}"]
-        command += ["--compile"] if corpus.args.compile else []
-        done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8")
-        if done.returncode == 0:
-            best = max(best, (json.loads(done.stdout.splitlines()[-1])[key], precision))
-        elif precision == "fp32":
-            sys.exit(done.stderr)
-    return best
+def time_peer(corpus: Corpus, system: str, precision: str, **environment: str) -> Figures:
+    args = corpus.args
+    options = [f"--system={system}", f"--precision={precision}", f"--steps={args.steps}"]
+    options += [f"--threads={args.threads}", *(["--compile"] if args.compile else [])]
+    done = measure(sys.executable, PEER, corpus.train, corpus.dev, *options, **environment)
+    figures: Figures = json.loads(done.output)
+    return figures
 
 
-def train(corpus: Corpus, system: str, model: Path) -> tuple[float, float]:
-    """Words a second over an epoch, or up to the first line of progress; and peak memory in MB."""
-    options = ["--system", system, "--recipe=paper", "--epochs=1", "--json"]
-    command = corpus.command("train", *corpus.training(model, *options))
-    pattern = r"(\d+) words/s" if corpus.args.briefly else r'"words_per_s": ([\d.]+)'
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
-    ) as process:
-        assert process.stdout
-        speed = next(m for line in process.stdout if (m := re.search(pattern, line)))
-        process.send_signal(signal.SIGINT)
-        process.stdout.read()
-        return float(speed[1]), os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+def compare(
+    corpus: Corpus, system: str, note: str, precision: str, peer: Figures, **environment: str
+) -> None:
+    ours = corpus.updates(system, corpus.args.steps, **environment)
+    Row(
+        f"Training `{system}`, {note}",
+        "words/s",
+        ours["words"] / seconds_of(ours, corpus.args.threads),
+        f"PyTorch, {precision}",
+        peer["words_per_s"],
+        f"mean loss {ours['loss']:.2f} and {peer['loss']:.2f}",
+        math.isclose(ours["loss"], peer["loss"], rel_tol=0.05),
+    ).report()
 
 
-def print_row(work: str, ours: float, theirs: tuple[float, str], memory: str) -> None:
-    speed, precision = theirs
-    cells = [work, f"{ours:,.0f}", f"{speed:,.0f} ({precision})", f"{ours / speed:.2f}x", memory]
-    print("|", " | ".join(cells), "|", flush=True)
+def time_system(corpus: Corpus, system: str) -> tuple[str, float]:
+    """Returns the peer's best precision and speed."""
+    peers = {precision: time_peer(corpus, system, precision) for precision in precisions()}
+    best = max(peers, key=lambda precision: peers[precision]["words_per_s"])
+    compare(corpus, system, "paper's recipe", best, peers[best])
+    widest = torch.backends.cpu.get_cpu_capability()
+    if widest.startswith("AVX"):
+        held = peers["f32"] if widest == "AVX2" else time_peer(corpus, system, "f32", **PEER_HELD)
+        compare(corpus, system, "both held to f32 and AVX2", "f32", held, **HELD)
+    return best, peers[best]["words_per_s"]
 
 
-def time_search(corpus: Corpus, model: Path, beam: int) -> None:
-    some = corpus.args.work / "some.txt"
-    some.write_text("\n\n".join(corpus.dev.read_text().split("\n\n")[: 2000 // beam]) + "\n")
+def time_to_perplexity(corpus: Corpus, precision: str, peer_words_per_s: float) -> None:
+    """Ours runs from the process's start, with reading and judging. The peer's is worked out."""
+    model, wanted = corpus.args.work / "unused.model", corpus.args.perplexity
+    command = corpus.command("train", *corpus.training(model, "--system=lstm", "--json", "-q"))
     start = time.perf_counter()
-    replies = corpus.run("reply", "-m", model, "--every-turn", f"--beam={beam}", some)
-    ours = replies.count("\n") / (time.perf_counter() - start)
-    options = [some, "--epochs=0", f"--beam={beam}", "--replies", corpus.args.work / "peer.txt"]
-    theirs = peer(corpus, "lstm", "replies_per_s", *options)
-    print_row(f"Beam search, width {beam}, replies/s", ours, theirs, "")
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        epochs = map(json.loads, process.stdout)
+        reached = next((epoch for epoch in epochs if epoch["dev_perplexity"] <= wanted), None)
+        seconds = time.perf_counter() - start
+        process.kill()
+    if not reached:
+        sys.exit(f"the default recipe did not reach a dev perplexity of {wanted}")
+    words = sum(len(context) + len(reply) + 1 for context, reply in read_pairs(str(corpus.train)))
+    Row(
+        f"Training `lstm` to dev perplexity {wanted:g}, default recipe",
+        "s",
+        seconds,
+        f"PyTorch, {precision}, paper's recipe",
+        PEER_EPOCHS * words / peer_words_per_s,
+        f"{reached['dev_perplexity']:.2f} after epoch {reached['epoch']}",
+    ).report()
 
 
 def main() -> None:
     cli = parser(__doc__)
     cli.add_argument("--systems", nargs="+", default=["lstm", "blstm", "hred"])
-    cli.add_argument("--beams", nargs="*", type=int, default=[5, 20])
-    cli.add_argument("--steps", type=int, default=50, help="the peer's timed batches")
+    cli.add_argument("--steps", type=int, default=70, help="timed batches")
+    cli.add_argument("--perplexity", type=float, default=PEER_PERPLEXITY, help="0 skips that row")
     cli.add_argument("--compile", action="store_true", help="let the peer compile its loss")
-    cli.add_argument("--briefly", action="store_true", help="time only our first half minute")
     corpus = Corpus(cli.parse_args())
-    print("| Work | Riposte | PyTorch | Ratio | Riposte's peak memory |\n|---|---|---|---|---|")
-    for system in corpus.args.systems:
-        model = corpus.args.work / f"timed-{system}.model"
-        ours, memory = train(corpus, system, model)
-        theirs = peer(corpus, system, "words_per_s", corpus.dev, f"--steps={corpus.args.steps}")
-        print_row(f"Training {system}, words/s", ours, theirs, f"{memory:.0f} MB")
-        for beam in corpus.args.beams if system == "lstm" else []:
-            time_search(corpus, model, beam)
+    peers = {system: time_system(corpus, system) for system in corpus.args.systems}
+    if "lstm" in peers and corpus.args.perplexity:
+        time_to_perplexity(corpus, *peers["lstm"])
 
 
 if __name__ == "__main__":
