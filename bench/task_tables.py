@@ -97,7 +97,7 @@ class Tables:
         self.train(system, sorted((self.data / "train").iterdir()))
         ours = {}
         for number in SETS:
-            options = ["--require", self.new_slot] if number > 2 else []
+            options = ["--require", self.new_slot] if number > 2 and system == "qdlm" else []
             paths = [self.data / "dev" / f"tst{number}-task{task}.json.gz" for task in TASKS]
             ours[f"tst{number}"] = [self.precision(path, *options) for path in paths]
         paper = PAPER_TABLE_3 if system == "qdlm" else []

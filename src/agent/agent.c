@@ -59,6 +59,9 @@ riposte_status rp_agent_begin_with(riposte_agent *agent, size_t count,
                                    riposte_reply_options *settled, riposte_error *error) {
     *settled = options ? *options : (riposte_reply_options)RIPOSTE_REPLY_DEFAULTS;
     RP_TRY(rp_check_reply_options(settled, error));
+    if (settled->required_count && !rp_agent_task_model(agent))
+        return RP_FAIL(RIPOSTE_BAD_CALL, "only a qdlm model of a task can ask for a slot that "
+                                         "training never saw; leave out --require");
     settled->count = RP_MAX(settled->count, 1);
     return rp_agent_begin(agent, count, &settled->threads, error);
 }

@@ -46,4 +46,7 @@ riposte_status rp_keep_reply(rp_pool *pool, riposte_reply *reply, riposte_error 
 /* Enough dialogs to fill a generator's matrix products, and few enough to share out evenly. */
 enum { RP_DIALOGS_AT_ONCE = 64 };
 
+/* The agent's first model that fills slots and runs calls, as loaded; or NULL. */
+const void *rp_agent_task_model(const riposte_agent *agent);
+
 #endif

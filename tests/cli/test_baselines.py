@@ -72,6 +72,12 @@ class Baselines(ProgramTest):
             ranks = json.loads(done.stdout)[0]["lst_candidate_id"]
             self.assertEqual([r["candidate_id"] for r in ranks if r["rank"] == 1], ["80"])
 
+    def test_a_slot_cannot_be_required(self):
+        asked = self.write("asked.txt", logs(2, 1, SEEN))
+        for model in self.models.values():
+            done = riposte("reply", "-m", model, asked, "--require", "size=which size", status=2)
+            self.assertIn("leave out --require", done.stderr)
+
     def test_no_value_is_invented_for_odd_dialogs(self):
         dialogs = [[""], ["! " * 20000], ["hello", "hi"] * 600 + ["hello"]]
         for model in self.models.values():

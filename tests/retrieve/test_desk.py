@@ -88,6 +88,12 @@ class Shop(Trained):
         questions = ["! " * 200_000, ["hi", "Please DM us."] * 2500 + ["refund trouble"], []]
         self.assertEqual(self.best(self.model, questions)[1], TOPICS["refund"])
 
+    def test_a_slot_cannot_be_required(self):
+        done = riposte(
+            "reply", "-m", self.model, "--require", "size", "-", stdin=line("hi"), status=2
+        )
+        self.assertIn("leave out --require", done.stderr)
+
     def test_threads_give_the_same_replies(self):
         questions = [frame.format(topic) for frame in FRAMES for topic in TOPICS] * 4
         self.assertEqual(
