@@ -51,6 +51,57 @@ static void details_go_however_often_one_customer_repeats_them(void **state) {
     CHECK(examples, 12);
 }
 
+static void contacts_go_when_they_are_spelled_out(void **state) {
+    (void)state;
+    static const example examples[] = {
+        {"it is jo at example dot com || Sent to jo at example dot com.",
+         "it is ⟦email⟧ || Sent to ⟦email⟧."},
+        {"jo dot lee at mail dot example dot co or jo(at)example(dot)org || Noted.",
+         "⟦email⟧ or ⟦email⟧ || Noted."},
+        {"jo.lee [at] example.com, jo @ example . com, jo @example.com, jo AT example.com || "
+         "Noted.",
+         "⟦email⟧, ⟦email⟧, ⟦email⟧, ⟦email⟧ || Noted."},
+        {"try jolee at gmail, or jo88 at example.com. My email is jo at example.com || Noted.",
+         "try ⟦email⟧, or ⟦email⟧. My email is ⟦email⟧ || Noted."},
+        {"es jo arroba ejemplo punto es || Vale.", "es ⟦email⟧ || Vale."},
+        {"ring oh two oh, seven nine four six, double five || Noted.", "ring ⟦phone⟧ || Noted."},
+        {"null drei null eins zwei drei vier fünf || Gut.", "⟦phone⟧ || Gut."},
+        {"I live at forty two elm street || Noted.", "I live at ⟦address⟧ || Noted."},
+        {"one or two look at this point in time || We open at nine. Come at one, two or three."},
+        {"get home at some point today || Be kind at every point of contact."},
+        {"x || It is sold at shop.example.com and you can find us at shop dot com."}};
+    CHECK(examples, 12);
+}
+
+static void a_colleague_goes_however_many_customers_hear_of_them(void **state) {
+    (void)state;
+    static const example examples[] = {
+        {"x || I passed your case to Okello.", "x || I passed your case to ⟦other_name⟧."},
+        {"x || Tamsin Okello will call you.", "x || ⟦other_name⟧ will call you."},
+        {"x || It is with Okello from our billing team.",
+         "x || It is with ⟦other_name⟧ from our billing team."},
+        {"x || Our technician Okello has it.", "x || Our technician ⟦other_name⟧ has it."},
+        {"x || It is on Miguel's desk.", "x || It is on ⟦other_name⟧'s desk."},
+        {"x || we gave it to miguel", "x || we gave it to ⟦word⟧"},
+        {"x || Henrike meldet sich bei Ihnen.", "x || ⟦other_name⟧ meldet sich bei Ihnen."},
+        {"x || Maëlle vous rappellera.", "x || ⟦other_name⟧ vous rappellera."},
+        {"x || 已转给王经理处理。", "x || 已转给⟦other_name⟧处理。"},
+        {"x || 担当の田中から連絡します。", "x || 担当の⟦other_name⟧から連絡します。"},
+        {"x || I escalated it to Billing. Someone will call you."},
+        {"x || Customer Relations will contact you about your Emma mattress."}};
+    CHECK(examples, 12);
+
+    sample_logs logs = shop_logs();
+    for (int i = 0; i < 12; i++) {
+        add_dialog(&logs, "x || Mark will call you. We passed it to Mark.");
+        add_dialog(&logs, "x || Please mark the box.");
+        add_dialog(&logs, "x || Tamsin Okello will call you.");
+    }
+    assert_string_equal(masked_text(privacy_from(&logs, NULL), "x || Mark will call. So mark it."),
+                        "x || ⟦other_name⟧ will call. So mark it.");
+    assert_false(survives(&logs, "tamsin") || survives(&logs, "okello"));
+}
+
 static void names_go_wherever_they_stand(void **state) {
     (void)state;
     static const example examples[] = {
@@ -375,6 +426,8 @@ static void a_sheet_of_general_answers_stays_whole(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(details_go_however_often_one_customer_repeats_them),
+        cmocka_unit_test(contacts_go_when_they_are_spelled_out),
+        cmocka_unit_test(a_colleague_goes_however_many_customers_hear_of_them),
         cmocka_unit_test(names_go_wherever_they_stand),
         cmocka_unit_test(other_languages_lose_their_details_and_nothing_else),
         cmocka_unit_test(what_is_ordinary_or_the_firms_own_stays),

@@ -57,6 +57,16 @@ static bool is_before_town(const rp_item *number) {
            rp_is_word(postcode + 1) && rp_has_capital(postcode + 1);
 }
 
+/* forty two elm street */
+static bool is_number_in_words(const rp_item *item) {
+    return item->cues & RP_CUE_DIGIT ||
+           (item->key.length >= 3 &&
+            rp_list_holds(" ten eleven twelve thirteen fourteen fifteen"
+                          " sixteen seventeen eighteen nineteen twenty"
+                          " thirty forty fifty sixty seventy eighty ninety ",
+                          item->key));
+}
+
 static const rp_item *end_of_street(const rp_item *item) {
     if (is_house_number(item)) {
         const rp_item *kind = item + 1 + rp_is_comma(item + 1);
@@ -64,6 +74,12 @@ static const rp_item *end_of_street(const rp_item *item) {
         return !end && kind->cues & RP_CUE_STREET_FIRST ? end_of_street_after(kind, true) : end;
     }
     if (!rp_is_word(item)) return NULL;
+    uint32_t ahead = item[2].cues | item[3].cues | item[4].cues;
+    if (ahead & (RP_CUE_STREET | RP_CUE_STREET_IF_CAPITALISED) && is_number_in_words(item)) {
+        const rp_item *last = item + is_number_in_words(item + 1);
+        const rp_item *end = end_of_numbered_street(last);
+        if (end && !rp_key_is(last + 1, "way")) return end;
+    }
     if (rp_is_number(item + 1) && rp_list_holds(" flat apt apartment unit suite ", item->key)) {
         const rp_item *house = item + 2 + rp_is_comma(item + 2);
         return is_house_number(house) ? end_of_numbered_street(house) : NULL;

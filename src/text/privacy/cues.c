@@ -91,6 +91,10 @@ const rp_cue_list rp_cue_lists[] = {
      " vater bruder schwester nachbar nachbarin ami amie mari femme fils fille amigo amiga esposo"
      " esposa marido hijo hija "},
     {RP_CUE_THING, " plan app page tab button menu icon section key edition "},
+    {RP_CUE_DIGIT,
+     " zero one two three four five six seven eight nine null eins zwei zwo drei vier"
+     " fünf sechs sieben acht neun zéro deux trois quatre cinq sept huit neuf cero uno"
+     " dos tres cuatro cinco seis siete ocho nueve "},
     {0, NULL}};
 
 bool rp_list_holds(const char *words, rp_span lower) {

@@ -37,7 +37,8 @@ enum {
     RP_CUE_NAME_PARTICLE = 1 << 26,
     RP_CUE_SURNAME = 1 << 27,
     RP_CUE_PERSON = 1 << 28, /* a name may follow */
-    RP_CUE_THING = 1 << 29   /* the name before it is no person's */
+    RP_CUE_THING = 1 << 29,  /* the name before it is no person's */
+    RP_CUE_DIGIT = 1 << 30
 };
 
 typedef struct {

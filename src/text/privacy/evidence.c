@@ -1,5 +1,7 @@
 #include "text/privacy/evidence.h"
 
+#include "text/privacy/people.h"
+
 #define SEEN(kind) (1U << RP_SEEN_##kind)
 
 enum { LONGEST_CODE = 5 };
@@ -12,15 +14,17 @@ typedef struct {
     bool authors_differ;        /* else `author` only says "customer" */
     rp_numbering threads;
     RP_ARRAY(uint64_t) thread_customers;
-    uint64_t greeted;  /* a hash of the name that this conversation's customer is called by */
-    uint64_t row_hash; /* of the row being read, once it is needed */
+    uint64_t greeted;      /* a hash of the name that this conversation's customer is called by */
+    uint64_t row_hash;     /* of the row being read, once it is needed */
+    const rp_item *person; /* the last word of the row that was taken for somebody's name */
 } gathering;
 
 static riposte_status touch(gathering *work, rp_span key, rp_usage **usage, riposte_error *error) {
     rp_evidence *evidence = work->evidence;
     uint32_t number;
     RP_TRY(rp_lexicon_add(work->pool, &evidence->keys, key.text, key.length, &number, error));
-    if (number == evidence->usages.count) RP_PUSH(work->pool, evidence->usages, (rp_usage){0});
+    if (number == evidence->usages.count)
+        RP_PUSH(work->pool, evidence->usages, (rp_usage){.is_given_name = rp_is_given_name(key)});
     *usage = &evidence->usages.items[number];
     if (!(*usage)->sightings) RP_PUSH(work->pool, work->touched, number);
     return RIPOSTE_OK;
@@ -125,6 +129,14 @@ static bool addresses_by_their_word(const rp_reading *row, const rp_item *item,
            rp_is_pause(item + 1) && usage->sightings & SEEN(CUSTOMER_FIRST);
 }
 
+static bool names_person(const gathering *work, const rp_reading *row, const rp_item *item,
+                         const rp_usage *usage) {
+    if (work->person == item - 1 && item->capitals == RP_CAPITALISED && !item->cues) return true;
+    bool may_be_word = row->by_agent && row->has_capitals && !rp_has_capital(item);
+    return (usage->is_given_name && !may_be_word && !rp_stands_as_thing(item)) ||
+           rp_stands_as_person(item);
+}
+
 static riposte_status note_use(gathering *work, const rp_reading *row, const rp_item *item,
                                riposte_error *error) {
     bool surname = rp_is_word(item) && follows_name(work, row, item);
@@ -157,12 +169,16 @@ static riposte_status note_use(gathering *work, const rp_reading *row, const rp_
         usage->sightings |= SEEN(HINTED);
     } else if (item->naming < RP_HINTED_NAME) {
         usage->sightings |= sightings_of_word(row, item, usage->sightings & SEEN(ECHOED));
+        if (!names_person(work, row, item, usage)) return RIPOSTE_OK;
+        usage->sightings |= SEEN(AS_PERSON);
+        work->person = item;
     }
     return RIPOSTE_OK;
 }
 
 static riposte_status note_uses(gathering *work, const rp_reading *row, riposte_error *error) {
     work->row_hash = 0;
+    work->person = NULL;
     work->evidence->replies += row->by_agent;
     work->evidence->unstopped_replies +=
         row->by_agent && !row->stops_midway && rp_is_word(row->items + row->count - 1);

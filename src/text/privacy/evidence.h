@@ -15,6 +15,7 @@ typedef enum {
     RP_SEEN_PROPER,      /* open, with a name's capital */
     RP_SEEN_AGENT_LOWER, /* open, by an agent, without a capital or as an acronym */
     RP_SEEN_AGENT_AMID,  /* open, by an agent, where no name is addressed or repeated */
+    RP_SEEN_AS_PERSON,   /* open, but as somebody who is spoken of */
     RP_SEEN_AGENT_FIRST,
     RP_SEEN_CUSTOMER_FIRST,
     RP_SEEN_ECHOED,
@@ -29,8 +30,9 @@ typedef struct {
     uint32_t leads; /* 1 + the number of a proper name that it opened a sentence with, or 0 */
     uint8_t customer_count, value;
     bool is_tag, is_code; /* a hashtag; a short code such as a model's */
-    bool published;       /* in an answer that is meant for everybody */
-    uint16_t sightings;   /* in the conversation being read, a bit for each */
+    bool is_given_name;
+    bool published;     /* in an answer that is meant for everybody */
+    uint16_t sightings; /* in the conversation being read, a bit for each */
 } rp_usage;
 
 typedef struct {

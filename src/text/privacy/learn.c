@@ -10,7 +10,12 @@
 /* Until so many words are shared, a rare word is most likely an ordinary one. */
 enum { WORDS_TO_JUDGE_RARITY = 2000, WORDS_TO_JUDGE_SUSPECTS = 600 };
 
-enum { LEAST_WORDS_IN_SLOT = 3, LEAST_USES_TO_TELL = 40, LEAST_DIALOGS_TO_TELL_ECHOES = 500 };
+enum {
+    LEAST_WORDS_IN_SLOT = 3,
+    LEAST_USES_TO_TELL = 40,
+    LEAST_DIALOGS_TO_TELL_ECHOES = 500,
+    LEAST_USES_IN_SHEET = 3
+};
 
 /* How many customers must share a thing for it to stay. */
 typedef struct {
@@ -113,6 +118,16 @@ static bool is_also_word(const rp_usage *usage, const thresholds *least) {
     return seen[RP_SEEN_AGENT_AMID] > votes;
 }
 
+/* A firm may also "be in touch", but most of its uses are of other kinds. A sheet of general
+ * answers may name its founder, say, but hardly again and again. */
+static bool is_spoken_of(const rp_usage *usage) {
+    const uint32_t *seen = usage->seen;
+    uint32_t as_person = seen[RP_SEEN_AS_PERSON];
+    if (as_person < (usage->published ? LEAST_USES_IN_SHEET : 1)) return false;
+    return as_person * (size_t)3 >= seen[RP_SEEN_OPEN] ||
+           (as_person > 1 && as_person * (size_t)2 > seen[RP_SEEN_PROPER] && seen[RP_SEEN_PROPER]);
+}
+
 static uint8_t place_in_clause(const rp_usage *usage) {
     if (usage->clause_ends * 8 > usage->agent_uses) return RP_ENDS_CLAUSES;
     bool never =
@@ -143,6 +158,11 @@ static uint8_t standing_of_word(const rp_usage *usage, uint32_t cues, const thre
     const uint32_t *seen = usage->seen;
     if (cues & RP_CUE_NOT_NAME) return RP_STAYS | RP_STAYS_CAPITALISED | place_in_clause(usage);
     if (is_name(usage, least)) return is_also_word(usage, least) ? RP_STAYS | RP_ALSO_NAME : 0;
+    if (is_spoken_of(usage))
+        return seen[RP_SEEN_OPEN] >= seen[RP_SEEN_AS_PERSON] + least->detail &&
+                       seen[RP_SEEN_AGENT_LOWER]
+                   ? RP_STAYS | RP_ALSO_NAME
+                   : 0;
     if (usage->published) return RP_STAYS | RP_STAYS_CAPITALISED;
     if (usage->customer_count < customers_needed(usage, least)) return 0;
     uint8_t standing = RP_STAYS | place_in_clause(usage);
@@ -198,7 +218,8 @@ riposte_status rp_privacy_learn_with(const riposte_dialog *dialogs, size_t count
         bool cleared_before = entry.standing & RP_STAYS;
         entry.standing = usage->value ? standing_of_value(usage, &least)
                                       : standing_of_word(usage, entry.cues, &least);
-        if (cleared_before && is_name(usage, &least)) entry.standing |= RP_ALSO_NAME;
+        if (cleared_before && (is_name(usage, &least) || is_spoken_of(usage)))
+            entry.standing |= RP_ALSO_NAME;
         if (entry.standing) RP_TRY(rp_wordbook_add(&pool, &book, key, entry, error));
     }
 

@@ -1,5 +1,7 @@
 #include "text/privacy/masking.h"
 
+#include "text/privacy/people.h"
+
 enum { SHORTEST_CODE = 5, LONGEST_CODE = 10 };
 
 /* An address is the same with and without its town. */
@@ -42,6 +44,8 @@ static bool stands_as_name(const rp_masking *masking, const rp_reading *row, con
 
 bool rp_is_hidden_name(const rp_masking *masking, const rp_reading *row, const rp_item *item) {
     if (stands_as_name(masking, row, item)) return true;
+    bool mostly_name = (item->standing & (RP_ALSO_NAME | RP_STAYS_CAPITALISED)) == RP_ALSO_NAME;
+    if (mostly_name && item->opens && rp_stands_as_person(item)) return true;
     if (!rp_is_word(item) || (rp_is_cleared(item) && !item->proper)) return false;
     return rp_mention_of(masking, item).is_name;
 }

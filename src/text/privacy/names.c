@@ -229,6 +229,21 @@ static void mark_before_receipt(rp_item *first) {
         }
 }
 
+/* 王经理, 同事李娜, 担当の田中 */
+static const rp_item *end_of_colleague(rp_item *first) {
+    if (rp_key_is(first - 1, "の") && rp_list_holds(" 担当 者 担当者 同僚 ", first[-2].key))
+        return ublock_getCode(rp_first_character(first->key.text)) == UBLOCK_HIRAGANA ||
+                       rp_list_holds(" 者 方 部署 スタッフ ", first->key)
+                   ? NULL
+                   : first + 1;
+    if (!starts_with_surname(first)) return NULL;
+    const rp_item *end = end_of_running_name(first, MOST_HAN_NAME_CHARACTERS);
+    if (rp_count_characters(first->key) == 1 &&
+        rp_list_holds(" 经理 經理 主管 师傅 師傅 老师 ", first[1].key))
+        return first + 2;
+    return rp_list_holds(" 同事 专员 專員 ", first[-1].key) ? end : NULL;
+}
+
 static void mark_running_name_at(const rp_reading *row, rp_item *item) {
     rp_bearer speaker = row->by_agent ? RP_THE_AGENT : RP_THE_CUSTOMER;
     bool thai = ublock_getCode(rp_first_character(item->key.text)) == UBLOCK_THAI;
@@ -247,7 +262,9 @@ static void mark_running_name_at(const rp_reading *row, rp_item *item) {
         mark(item, item + 1, RP_SURELY_NAME, speaker);
     bool set_apart = rp_is_pause(end) || end->cues & RP_CUE_GREETING;
     bool greeted = (word_before(item)->cues | end[rp_is_comma(end)].cues) & RP_CUE_GREETING;
-    if (introduced && starts_with_surname(item)) mark(item, end, RP_SURELY_NAME, speaker);
+    const rp_item *colleague = end_of_colleague(item);
+    if (colleague) mark(item, colleague, RP_SURELY_NAME, RP_SOMEBODY);
+    else if (introduced && starts_with_surname(item)) mark(item, end, RP_SURELY_NAME, speaker);
     else if (row->by_agent && greeted && set_apart && starts_with_surname(item))
         mark(item, end, RP_SURELY_NAME, RP_THE_CUSTOMER);
     else if (rp_list_holds(" 由 被 ", item[-1].key) && starts_with_surname(item))

@@ -1,5 +1,6 @@
 /* Writing a dialog anew, with a placeholder for each item that may not stay. */
 #include "text/privacy/masking.h"
+#include "text/privacy/people.h"
 
 enum { USUAL_ITEM_BYTES = 8 };
 
@@ -67,7 +68,7 @@ static verdict judge_word(const rp_masking *masking, const rp_reading *row, cons
         bool supplied = row->by_agent && !rp_mention_of(masking, item).customers;
         return (verdict){supplied ? RP_OTHER : "", "reference"};
     }
-    if (item->proper) return (verdict){RP_OTHER, "name"};
+    if (item->proper || rp_stands_as_person(item)) return (verdict){RP_OTHER, "name"};
     return masking->keeps_new_words ? (verdict){0} : (verdict){"", "word"};
 }
 

@@ -128,6 +128,7 @@ riposte_status rp_read_turn(const rp_privacy *book, rp_pool *pool, const riposte
     RP_TRY(rp_read_words(book, pool, text, row, error));
     row->by_agent = turn->role == RIPOSTE_AGENT;
     rp_drop_sign_off(book, row);
+    rp_find_spelled_contacts(row);
     rp_find_addresses(row);
     rp_find_values(row);
     join_apostrophes(row);

@@ -76,6 +76,7 @@ riposte_status rp_read_author(const rp_privacy *book, rp_pool *pool, const char 
 
 /* The steps of reading, in order. */
 void rp_drop_sign_off(const rp_privacy *book, rp_reading *row);
+void rp_find_spelled_contacts(rp_reading *row);
 void rp_find_addresses(rp_reading *row);
 void rp_find_values(rp_reading *row);
 riposte_status rp_key_value(rp_pool *pool, rp_item *item, riposte_error *error);
