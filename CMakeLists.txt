@@ -3,6 +3,7 @@ project(riposte VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Learns a support agent from conversation logs")
 
 option(RIPOSTE_TESTS "Build the tests and benchmarks" ON)
+option(RIPOSTE_MPI "Build the module for training on several machines" ON)
 option(RIPOSTE_WERROR "Treat compiler warnings as errors" OFF)
 set(RIPOSTE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
@@ -47,9 +48,11 @@ set_source_files_properties(src/base/version.c PROPERTIES
                             COMPILE_DEFINITIONS RIPOSTE_VERSION="${PROJECT_VERSION}")
 
 include(cmake/kernels.cmake)
-include(cmake/server.cmake OPTIONAL)
-include(cmake/program.cmake OPTIONAL)
-include(cmake/install.cmake OPTIONAL)
+include(GNUInstallDirs)
+include(cmake/server.cmake)
+include(cmake/program.cmake)
+include(cmake/mpi.cmake)
+include(cmake/install.cmake)
 if(RIPOSTE_TESTS)
   enable_testing()
   include(cmake/tests.cmake)

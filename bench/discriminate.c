@@ -59,7 +59,8 @@ static riposte_status measure(rp_dialogs dialogs, char **paths, riposte_error *e
     rp_vocabulary vocabulary;
     rp_coder coder = {&vocabulary, rp_style_pretokenized(), CONTEXT_WORDS};
     rp_pairs pairs;
-    RP_TRY(rp_vocabulary_learn(&pool, dialogs, coder.style, VOCABULARY, NULL, &vocabulary, error));
+    RP_TRY(rp_vocabulary_learn(&pool, dialogs, coder.style, VOCABULARY, NULL, NULL, &vocabulary,
+                               error));
     RP_TRY(rp_code_pairs(&pool, &coder, dialogs, &pairs, error));
     for (; *paths; paths++) {
         rp_phrase *made;

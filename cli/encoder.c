@@ -1,5 +1,6 @@
 #include "progress.h"
 #include "read_options.h"
+#include "team.h"
 
 typedef struct {
     riposte_train_options train;
@@ -32,6 +33,7 @@ static cli_list parse(encoder_call *call, int argc, const char **argv) {
     cli_list paths = cli_parse(&command, argc, argv);
     if (!call->output) cli_wrong_call("name the encoder to write with -o FILE");
     call->read.verbatim |= train->pretokenized;
+    train->team = call->read.share = cli_team();
     train->progress = cli_progress_show;
     train->progress_user = &call->progress;
     return paths;

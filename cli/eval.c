@@ -3,6 +3,7 @@
 #include "progress.h"
 #include "read_options.h"
 #include "score_shared.h"
+#include "team.h"
 
 #include <stdlib.h>
 
@@ -122,13 +123,14 @@ int command_eval(int argc, const char **argv) {
     const riposte_model *const *models = cli_open_models(call.agent.model_paths);
     const riposte_logs *logs = cli_read_logs(paths, &call.read);
     if (call.options.report) cli_refuse_overwriting_logs(call.options.report, logs);
-    cli_note_reading(logs);
+    if (!cli_team_rank()) cli_note_reading(logs);
     size_t count;
     call.dialogs = riposte_logs_dialogs(logs, &count);
 
     cli_progress progress = {0};
     riposte_results *results;
     riposte_error error;
+    call.options.team = cli_team();
     call.options.progress = cli_progress_show;
     call.options.progress_user = &progress;
     cli_progress_begin(&progress);
@@ -136,6 +138,10 @@ int command_eval(int argc, const char **argv) {
                                              count, &call.options, &results, &error);
     cli_progress_end(&progress);
     if (status != RIPOSTE_OK) cli_fail_with(&error);
+    if (cli_team_rank()) {
+        riposte_results_free(results);
+        return 0;
+    }
     cli_take_results(results);
     if (call.json) {
         put_json(&call, results);

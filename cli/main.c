@@ -1,4 +1,4 @@
-#include "cli.h"
+#include "team.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -9,20 +9,21 @@ typedef struct {
     const char *name;
     int (*run)(int argc, const char **argv);
     const char *summary;
+    bool splits; /* over the ranks of mpirun */
 } command;
 
 static const command commands[] = {
-    {"train", command_train, "learn a model from conversation logs"},
-    {"reply", command_reply, "give the next agent turn of each dialog"},
+    {"train", command_train, "learn a model from conversation logs", true},
+    {"reply", command_reply, "give the next agent turn of each dialog", true},
     {"chat", command_chat, "talk with a model in the terminal"},
     {"serve", command_serve, "answer over HTTP, with a web page"},
     {"rank", command_rank, "order candidate replies"},
-    {"eval", command_eval, "measure a model on held-out logs"},
+    {"eval", command_eval, "measure a model on held-out logs", true},
     {"inspect", command_inspect, "show what a log file or a model holds"},
     {"score", command_score, "score replies against references"},
     {"combine", command_combine, "choose among several systems' replies"},
     {"vectors", command_vectors, "learn word vectors from logs"},
-    {"encoder", command_encoder, "learn a skip-thought encoder for scoring"},
+    {"encoder", command_encoder, "learn a skip-thought encoder for scoring", true},
     {"rate", command_rate, "let people rate several systems' replies, blind"},
 };
 
@@ -46,6 +47,7 @@ static int run(const char *name, int argc, const char **argv) {
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         if (strcmp(commands[i].name, name) != 0) continue;
         cli_set_command(name);
+        if (commands[i].splits) cli_team_join(argc, argv);
         return commands[i].run(argc, argv);
     }
     cli_wrong_call("'%s' is not a command", name);
@@ -82,5 +84,6 @@ int main(int argc, const char **argv) {
         print_overview(stdout);
     else status = run(argv[1], argc - 1, argv + 1);
     cli_flush();
+    if (cli_team_settle(false) >= 0) cli_fail("the ranks did not all end at the same point");
     return status;
 }

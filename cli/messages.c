@@ -1,4 +1,4 @@
-#include "cli.h"
+#include "team.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -34,6 +34,7 @@ static void say(const char *format, va_list arguments) {
     char message[2048];
     vsnprintf(message, sizeof message, format, arguments);
     fputs("riposte: ", stderr);
+    if (cli_team_rank()) fprintf(stderr, "rank %d: ", cli_team_rank());
     cli_put_text(stderr, message);
 }
 
@@ -50,13 +51,20 @@ void cli_note(const char *format, ...) {
     fputc('\n', stderr);
 }
 
+/* Of several ranks, the first that failed says why. */
+static void exit_unless_speaker(int status) {
+    if (cli_team_settle(true) != cli_team_rank()) exit(status);
+}
+
 void cli_fail(const char *format, ...) {
+    exit_unless_speaker(CLI_FAILED);
     SAY(format);
     fputc('\n', stderr);
     exit(CLI_FAILED);
 }
 
 void cli_wrong_call(const char *format, ...) {
+    exit_unless_speaker(CLI_WRONG_CALL);
     SAY(format);
     if (command_name) fprintf(stderr, " (see 'riposte %s --help')\n", command_name);
     else fputs(" (see 'riposte --help')\n", stderr);
@@ -80,7 +88,9 @@ void cli_put_json(json_t *value) {
 }
 
 void cli_flush(void) {
+    errno = 0;
     if (fflush(stdout) == 0 && !ferror(stdout)) return;
+    if (!errno) cli_fail("cannot write all the results: standard output was closed, or its disk is full; free some space or send them elsewhere");
     if (errno == EPIPE) cli_fail("standard output was closed before the results ended");
     cli_fail("cannot write the results: %s; free some space or send them elsewhere",
              strerror(errno));

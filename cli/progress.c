@@ -1,5 +1,7 @@
 #include "progress.h"
 
+#include "team.h"
+
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -139,6 +141,7 @@ static void show_epoch(cli_progress *progress, const riposte_progress *report) {
 
 bool cli_progress_show(const riposte_progress *report, void *user) {
     cli_progress *progress = user;
+    if (cli_team_rank()) return !stop_asked;
     switch (report->kind) {
     case RIPOSTE_PROGRESS_STEP:
         if (!progress->quiet) show_step(progress, report);

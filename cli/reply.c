@@ -1,6 +1,7 @@
 #include "agent_options.h"
 #include "answers.h"
 #include "read_options.h"
+#include "team.h"
 
 /* Answers are printed batch by batch, so memory does not grow with the logs. */
 enum { BATCH = 2048 };
@@ -113,7 +114,10 @@ int command_reply(int argc, const char **argv) {
     cli_list model_paths = call.agent.model_paths;
     riposte_agent *agent = cli_open_agent(cli_open_models(model_paths), model_paths.count);
     size_t count;
+    call.read.share = cli_team();
     const riposte_dialog *dialogs = riposte_logs_dialogs(cli_read_logs(paths, &call.read), &count);
+    size_t before = cli_team_before(count);
+    cli_team_hold_output();
 
     batch *waiting = cli_take(1, sizeof *waiting);
     for (size_t i = 0; i < count; i++) {
@@ -123,10 +127,11 @@ int command_reply(int argc, const char **argv) {
             riposte_dialog *asked = &waiting->dialogs[waiting->count];
             *asked =
                 (riposte_dialog){dialogs[i].turns, end, dialogs[i].id, .file = dialogs[i].file};
-            waiting->numbers[waiting->count++] = i + 1;
+            waiting->numbers[waiting->count++] = before + i + 1;
             if (waiting->count == BATCH) answer_batch(&call, agent, waiting);
         }
     }
     answer_batch(&call, agent, waiting);
+    cli_team_release_output();
     return 0;
 }

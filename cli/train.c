@@ -1,5 +1,6 @@
 #include "progress.h"
 #include "read_options.h"
+#include "team.h"
 
 #include <string.h>
 #include <strings.h>
@@ -30,8 +31,9 @@ static const cli_option *recipe_options(train_call *call) {
         CLI_INT("epochs", 0, &train->epochs, 1, 1e6, "most passes over the logs"),
         CLI_INT("patience", 0, &train->patience, 1, 1e6,
                 "stop after this many epochs with no better dev result"),
-        CLI_INT("batch", 0, &train->batch, 1, 1 << 20, "examples in a batch"),
-        CLI_INT("accumulate", 0, &train->accumulate, 1, 1 << 20, "batches summed into one update"),
+        CLI_INT("batch", 0, &train->batch, 1, 1 << 20, "examples in a batch, over all ranks"),
+        CLI_INT("accumulate", 0, &train->accumulate, 1, 1 << 20,
+                "batches summed into one update; ranks then talk less often"),
         CLI_INT("vocab", 0, &train->vocabulary, 1, 1 << 22, "most words in the vocabulary"),
         CLI_INT("layers", 0, &train->layers, 1, 64, "layers of the network"),
         CLI_INT("cells", 0, &train->cells, 1, 1 << 14, "cells in a layer"),
@@ -117,43 +119,48 @@ static cli_list parse(train_call *call, int argc, const char **argv) {
     train->knowledge_file_count = call->knowledge.count;
     train->kept = call->kept.items;
     train->kept_count = call->kept.count;
+    train->team = cli_team();
     train->progress = cli_progress_show;
     train->progress_user = &call->progress;
     return logs;
 }
 
-static const riposte_logs *read_logs(const train_call *call, cli_list paths) {
+static const riposte_logs *read_logs(train_call *call, cli_list paths, const riposte_team *share) {
+    call->read.share = share;
     const riposte_logs *logs = cli_read_logs(paths, &call->read);
     cli_refuse_overwriting_logs(call->output, logs);
-    cli_note_reading(logs);
+    if (share || !cli_team_rank()) cli_note_reading(logs);
     return logs;
 }
 
 static bool is_task_corpus(const riposte_logs *logs) {
     size_t count;
     const riposte_log_file *files = riposte_logs_files(logs, &count);
-    for (size_t i = 0; i < count; i++)
-        if (!files[i].task_corpus) return false;
-    return true;
+    size_t others = 0;
+    for (size_t i = 0; i < count; i++) others += !files[i].task_corpus;
+    return !cli_team_total(others);
 }
 
 int command_train(int argc, const char **argv) {
     double began = cli_seconds();
     train_call call = {RIPOSTE_TRAIN_DEFAULTS};
     cli_list paths = parse(&call, argc, argv);
-    const riposte_logs *logs = read_logs(&call, paths);
+    const riposte_logs *logs = read_logs(&call, paths, cli_team());
     refuse_replacing_logs(call.output);
     if (!call.train.from && is_task_corpus(logs)) call.train.pretokenized = true;
     size_t count;
     const riposte_dialog *dialogs = riposte_logs_dialogs(logs, &count);
     if (call.dev.count)
-        call.train.dev = riposte_logs_dialogs(read_logs(&call, call.dev), &call.train.dev_count);
+        call.train.dev =
+            riposte_logs_dialogs(read_logs(&call, call.dev, NULL), &call.train.dev_count);
 
     cli_progress_begin(&call.progress);
     riposte_error error;
     riposte_status status = riposte_train(dialogs, count, &call.train, call.output, &error);
     bool stopped = cli_progress_end(&call.progress);
     if (status != RIPOSTE_OK) cli_fail_with(&error);
+    count = cli_team_total(count);
+    if (cli_team_rank()) return 0;
     if (stopped) cli_note("stopped; %s holds the best model so far", call.output);
     else if (call.progress.quiet) return 0;
     else if (call.train.resume && !call.progress.epochs_ended) cli_note("wrote %s", call.output);

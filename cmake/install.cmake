@@ -1,5 +1,4 @@
 # The shared library, what `make install` installs, and the .deb.
-include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 # The static library's objects are position-independent, so nothing is compiled twice.

@@ -91,6 +91,20 @@ typedef struct {
     double value;
 } riposte_figure;
 
+/* ---- Several processes ---- */
+
+typedef enum { RIPOSTE_SUM_FLOATS, RIPOSTE_SUM_DOUBLES, RIPOSTE_OR_BYTES } riposte_reduction;
+
+/* Processes, or ranks, that make the same calls with the same options, as under MPI. */
+typedef struct {
+    int rank, size;
+    /* Combines `count` elements over all ranks, in place, as MPI_Allreduce does. Any thread may
+     * call it, one at a time. A rank whose call of the library fails must end the others' wait. */
+    riposte_status (*reduce)(void *user, riposte_reduction kind, void *data, size_t count,
+                             riposte_error *error);
+    void *user;
+} riposte_team;
+
 /* ---- Logs ---- */
 
 typedef struct riposte_logs riposte_logs;
@@ -109,6 +123,9 @@ typedef struct {
     const char *conversation_column, *text_column, *role_column, *time_column, *private_column,
         *author_column, *question_column, *answer_column;
     bool verbatim; /* keep HTML, quoted mail and signature blocks */
+    /* Keep only this rank's run of the dialogs. Each file is listed by the rank that it starts on.
+     */
+    const riposte_team *share;
 } riposte_read_options;
 
 /* Reads files of any supported format, plain or gzip. "-" is standard input, and a folder stands
@@ -211,8 +228,8 @@ typedef struct {
     bool resume;      /* continue from the checkpoint beside the model */
 
     int epochs;
-    int patience; /* epochs without a better dev result before stopping */
-    int batch;
+    int patience;   /* epochs without a better dev result before stopping */
+    int batch;      /* over all ranks */
     int accumulate; /* batches summed into one update */
     int vocabulary;
     int layers;
@@ -232,6 +249,9 @@ typedef struct {
     uint64_t seed;
     riposte_progress_fn progress;
     void *progress_user;
+
+    /* Or NULL. Each rank gives its run of the dialogs, and all of `dev`. The first one writes. */
+    const riposte_team *team;
 } riposte_train_options;
 
 #define RIPOSTE_TRAIN_DEFAULTS                                                                     \
@@ -424,7 +444,7 @@ RIPOSTE_API riposte_status riposte_score(const riposte_texts *systems, size_t sy
                                          riposte_results **results, riposte_error *error);
 
 /* Learns a skip-thought encoder from the masked dialogs. Of `options`, which may be NULL, it uses
- * `pretokenized`, the sizes, `epochs`, `batch`, `threads`, `seed` and `progress`. */
+ * `pretokenized`, the sizes, `epochs`, `batch`, `threads`, `seed`, `progress` and `team`. */
 RIPOSTE_API riposte_status riposte_train_encoder(const riposte_dialog *dialogs, size_t count,
                                                  const riposte_train_options *options,
                                                  const char *path, riposte_error *error);
@@ -467,6 +487,7 @@ typedef struct {
     const char *const *names; /* of the models, for the report; may be NULL */
     riposte_progress_fn progress;
     void *progress_user;
+    const riposte_team *team; /* or NULL; each rank gives all the dialogs, and answers a part */
 } riposte_evaluate_options;
 
 #define RIPOSTE_EVALUATE_DEFAULTS                                                                  \

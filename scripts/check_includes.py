@@ -20,7 +20,8 @@ MAY_INCLUDE = {
     "src/task": SHARED,
     "src/agent": SHARED | {"generate", "retrieve", "task"},
     "server": set(),
-    "cli": {"server"},
+    "cli": {"server", "mpi"},
+    "mpi": set(),
     "examples": set(),
 }
 

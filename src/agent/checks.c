@@ -1,5 +1,7 @@
 #include "agent/checks.h"
 
+#include "base/team.h"
+
 #include <limits.h>
 #include <string.h>
 #include <unicode/ustring.h>
@@ -87,6 +89,7 @@ riposte_status rp_check_train_options(const riposte_train_options *options, ripo
         {"history", options->history, 0, 1000},
         {"clusters", options->clusters, 0, 1 << 20},
         {"threads", options->threads, 0, RIPOSTE_MOST_THREADS},
+        {"rank", rp_rank(options->team), 0, rp_ranks(options->team) - 1},
     };
     RP_TRY(check_ranges(ranges, RP_COUNT(ranges), error));
     if (!are_texts(options->kept, options->kept_count))

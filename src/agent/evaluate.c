@@ -4,6 +4,8 @@
 #include "agent/checks.h"
 #include "agent/report.h"
 #include "base/file.h"
+#include "base/team.h"
+#include "logs/parcels.h"
 
 #include <errno.h>
 #include <string.h>
@@ -84,10 +86,14 @@ static riposte_status add_perplexity(rp_evaluation *job, riposte_error *error) {
         size_t words = 0;
         RP_TRY(rp_evaluation_progress(job, "perplexity", (double)s / (double)job->system_count,
                                       error));
+        rp_slice own = rp_team_slice(job->options.team, job->dialogs.count);
         if (s < job->model_count)
-            RP_TRY(rp_agent_likelihood(job->agents[s], 0, job->dialogs, job->options.reply.threads,
-                                       &loss, &words, error));
-        values[s] = words ? exp(loss / (double)words) : NAN;
+            RP_TRY(rp_agent_likelihood(job->agents[s], 0,
+                                       (rp_dialogs){job->dialogs.items + own.first, own.count},
+                                       job->options.reply.threads, &loss, &words, error));
+        double sums[] = {loss, (double)words};
+        RP_TRY(rp_team_sum(job->options.team, sums, RP_COUNT(sums), error));
+        values[s] = sums[1] > 0 ? exp(sums[0] / sums[1]) : NAN;
     }
     return rp_results_add(job->results, "perplexity", values, error);
 }
@@ -100,12 +106,52 @@ static riposte_status keep_answer(rp_pool *pool, const riposte_answer *answer, r
     return rp_keep_reply(pool, &outcome->reply, error);
 }
 
+static void put_outcome(rp_parcel *parcel, const rp_outcome *outcome) {
+    RP_PARCEL_PUT(parcel, *outcome);
+    rp_parcel_put_text(parcel, outcome->reply.text);
+    rp_parcel_put_text(parcel, outcome->reply.source);
+    if (outcome->reply.call) rp_parcel_put_call(parcel, outcome->reply.call);
+}
+
+static riposte_status take_outcome(rp_parcel *parcel, rp_pool *pool, rp_outcome *outcome,
+                                   riposte_error *error) {
+    RP_PARCEL_TAKE(parcel, *outcome);
+    outcome->reply.text = rp_parcel_take_text(parcel);
+    outcome->reply.source = rp_parcel_take_text(parcel);
+    if (!outcome->reply.call) return RIPOSTE_OK;
+    riposte_call *call;
+    RP_NEW(pool, call, 1);
+    *call = rp_parcel_take_call(parcel);
+    outcome->reply.call = call;
+    return RIPOSTE_OK;
+}
+
+/* Each rank has answered a run of the turns, and gets the others' answers. */
+static riposte_status pool_outcomes(rp_evaluation *job, riposte_error *error) {
+    const riposte_team *team = job->options.team;
+    if (rp_ranks(team) == 1) return RIPOSTE_OK;
+    rp_pool *pool = &job->results->pool;
+    rp_slice turns = rp_team_slice(team, job->asked.count);
+    rp_parcel own = {pool};
+    for (size_t i = 0; i < turns.count * job->system_count; i++)
+        put_outcome(&own, rp_outcome_of(job, turns.first, 0) + i);
+    RP_NEED(!own.failed);
+    rp_outcome *next = job->outcomes;
+    for (int rank = 0; rank < rp_ranks(team); rank++) {
+        rp_parcel heard = {0};
+        RP_TRY(rp_team_hear(team, pool, rank, own.bytes, &heard.bytes, error));
+        while (rp_parcel_has_more(&heard)) RP_TRY(take_outcome(&heard, pool, next++, error));
+    }
+    return RIPOSTE_OK;
+}
+
 static riposte_status answer_turns(rp_evaluation *job, size_t system, riposte_error *error) {
     riposte_dialog *dialogs;
     RP_NEW(job->pool, dialogs, TURNS_AT_ONCE);
-    for (size_t first = 0; first < job->asked.count; first += TURNS_AT_ONCE) {
-        size_t count = RP_MIN(job->asked.count - first, (size_t)TURNS_AT_ONCE);
-        double done = (double)system + (double)first / (double)job->asked.count;
+    rp_slice own = rp_team_slice(job->options.team, job->asked.count);
+    for (size_t first = own.first; rp_slice_has(own, first); first += TURNS_AT_ONCE) {
+        size_t count = RP_MIN(own.first + own.count - first, (size_t)TURNS_AT_ONCE);
+        double done = (double)system + (double)(first - own.first) / (double)own.count;
         const riposte_answer *answers;
         RP_TRY(rp_evaluation_progress(job, "replies", done / (double)job->system_count, error));
         for (size_t i = 0; i < count; i++) dialogs[i] = rp_asked_dialog(job, first + i);
@@ -140,7 +186,8 @@ static riposte_status open_measures_files(rp_evaluation *job, riposte_error *err
 
 static riposte_status evaluate(rp_evaluation *job, riposte_error *error) {
     rp_new_file *report = NULL;
-    if (job->options.report) RP_TRY(rp_file_begin(job->pool, job->options.report, &report, error));
+    if (job->options.report && rp_is_first(job->options.team))
+        RP_TRY(rp_file_begin(job->pool, job->options.report, &report, error));
     RP_TRY(open_measures_files(job, error));
     RP_TRY(rp_check_dialogs(job->dialogs, error));
     RP_TRY(list_turns(job, error));
@@ -148,6 +195,7 @@ static riposte_status evaluate(rp_evaluation *job, riposte_error *error) {
     RP_TRY(add_perplexity(job, error));
     RP_NEW(job->pool, job->outcomes, job->asked.count * job->system_count);
     for (size_t s = 0; s < job->system_count; s++) RP_TRY(answer_turns(job, s, error));
+    RP_TRY(pool_outcomes(job, error));
     if (job->has_candidates) RP_TRY(rp_evaluate_ranking(job, error));
     if (job->task) RP_TRY(rp_evaluate_task(job, error));
     RP_TRY(rp_evaluate_text(job, error));

@@ -2,6 +2,7 @@
 #include "agent/evaluate.h"
 
 #include "base/random.h"
+#include "base/team.h"
 
 enum { GROUP = 100 };
 
@@ -96,8 +97,12 @@ static riposte_status rank_some(rp_evaluation *job, size_t system, const questio
         dialogs[i - first].candidate_count = list[i].count;
     }
     RP_NEW(&scratch, scores, total);
-    RP_TRY(riposte_agent_rank(job->agents[system], dialogs, end - first, &job->options.reply,
-                              scores, error));
+    rp_slice own = rp_team_slice(job->options.team, end - first);
+    double *own_scores = scores;
+    for (size_t i = 0; i < own.first; i++) own_scores += dialogs[i].candidate_count;
+    RP_TRY(riposte_agent_rank(job->agents[system], dialogs + own.first, own.count,
+                              &job->options.reply, own_scores, error));
+    RP_TRY(rp_team_merge(job->options.team, scores, total * sizeof *scores, error));
     for (size_t i = first; i < end; scores += list[i++].count) {
         size_t ahead = count_ahead(&list[i], rp_true_turn(job, list[i].asked)->text, scores, &top);
         for (size_t k = 0; k < RP_COUNT(cutoffs); k++)

@@ -17,7 +17,10 @@ riposte_status riposte_train_encoder(const riposte_dialog *dialogs, size_t count
     rp_new_file *trial; /* a wrong path should not cost the training */
     RP_TRY(rp_check_train_options(&chosen, error));
     RP_TRY(rp_check_dialogs(all, error));
-    RP_TRY(rp_file_begin(&pool, path, &trial, error));
+    if (rp_is_first(chosen.team)) RP_TRY(rp_file_begin(&pool, path, &trial, error));
+    rp_shares shares;
+    RP_TRY(rp_shares_open(chosen.team, all, &shares, error));
+    RP_TRY(rp_shares_gather(&pool, &shares, 1, true, &all, error));
     chosen.threads = rp_thread_count(chosen.threads);
 
     rp_section root;
@@ -30,7 +33,7 @@ riposte_status riposte_train_encoder(const riposte_dialog *dialogs, size_t count
     RP_TRY(rp_skip_thought_train(&training, &encoder, error));
     RP_TRY(rp_section_put_json(&root, "skip_thought",
                                json_pack("{s:b}", "pretokenized", chosen.pretokenized), error));
-    return rp_store_write(root.store, path, error);
+    return rp_is_first(chosen.team) ? rp_store_write(root.store, path, error) : RIPOSTE_OK;
 }
 
 static riposte_status encode(const void *encoder, riposte_texts texts, float *vectors,

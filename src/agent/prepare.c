@@ -1,5 +1,6 @@
 #include "agent/prepare.h"
 
+#include "base/team.h"
 #include "base/threads.h"
 
 enum { MASKED_AT_ONCE = 256, REPLIES_SAMPLED = 2000 };
@@ -67,14 +68,19 @@ riposte_status rp_learn_masks(rp_pool *pool, rp_dialogs logs, riposte_model *old
     RP_TRY(rp_begin_stage(options, "privacy", error));
     rp_section out = rp_section_of(&model->root, "privacy");
     rp_privacy_options privacy = {old ? old->privacy : NULL, options->kept, options->kept_count};
-    RP_TRY(rp_privacy_learn_with(logs.items, logs.count, &privacy, &out, error));
+    bool first = rp_is_first(options->team);
+    if (first) RP_TRY(rp_privacy_learn_with(logs.items, logs.count, &privacy, &out, error));
+    RP_TRY(rp_team_follow_section(options->team, &out, error));
     RP_TRY(rp_model_load_privacy(model, error));
     RP_TRY(rp_mask_dialogs(model->privacy, pool, options->threads, &training->train, error));
     RP_TRY(rp_mask_dialogs(model->privacy, pool, options->threads, &training->dev, error));
+    RP_TRY(rp_mask_dialogs(model->privacy, pool, options->threads, &training->share, error));
     RP_TRY(warn_of_lost_replies(training, error));
 
     RP_TRY(rp_begin_stage(options, "style", error));
     out = rp_section_of(&model->root, "style");
-    return rp_style_learn_with(training->train.items, training->train.count,
-                               old ? old->style : NULL, &out, error);
+    if (first)
+        RP_TRY(rp_style_learn_with(training->train.items, training->train.count,
+                                   old ? old->style : NULL, &out, error));
+    return rp_team_follow_section(options->team, &out, error);
 }

@@ -5,8 +5,8 @@
 #include "agent/model.h"
 
 /* Gives `model` its privacy and style, which add to those of `old` if that is not NULL. Replaces
- * the train and dev dialogs of `training` by masked copies in `pool`. `logs` is all that the caller
- * gave to learn from. */
+ * the dialogs of `training` by masked copies in `pool`. `logs` is all that the caller
+ * gave to learn from. In a team, the first rank learns for all. */
 riposte_status rp_learn_masks(rp_pool *pool, rp_dialogs logs, riposte_model *old,
                               riposte_model *model, rp_training *training, riposte_error *error);
 

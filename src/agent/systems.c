@@ -58,3 +58,12 @@ const rp_system *rp_wrapper_for(const riposte_train_options *options) {
            : options->steer        ? &rp_steered_system
                                    : NULL;
 }
+
+rp_teamwork rp_teamwork_of(const rp_system *system) {
+    riposte_system choice;
+    if (!rp_system_choice(system->name, &choice) || choice == RIPOSTE_SYSTEM_AUTO)
+        return RP_FIRST_NEEDS_ALL;
+    if (rp_is_generator(choice)) return RP_SHARES_SUFFICE;
+    bool neural = choice == RIPOSTE_SYSTEM_FFNN || choice == RIPOSTE_SYSTEM_MEMNET;
+    return neural ? RP_EACH_NEEDS_ALL : RP_FIRST_WORKS_ALONE;
+}

@@ -23,4 +23,14 @@ static inline bool rp_is_generator(riposte_system system) {
 /* The wrapper that `examples_first` or `steer` asks for, or NULL. */
 const rp_system *rp_wrapper_for(const riposte_train_options *options);
 
+/* Which ranks of a team need which dialogs. The first one alone trains what is no network. */
+typedef enum {
+    RP_SHARES_SUFFICE,  /* a generator */
+    RP_FIRST_NEEDS_ALL, /* the model holds every reply; the others help with their shares */
+    RP_EACH_NEEDS_ALL,  /* the network's inputs depend on the whole */
+    RP_FIRST_WORKS_ALONE
+} rp_teamwork;
+
+rp_teamwork rp_teamwork_of(const rp_system *system);
+
 #endif

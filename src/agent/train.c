@@ -4,18 +4,25 @@
 #include "agent/prepare.h"
 #include "agent/split.h"
 #include "agent/systems.h"
+#include "agent/wrapped.h"
 #include "base/file.h"
 #include "base/threads.h"
+#include "retrieve/retriever_assist.h"
 #include "retrieve/word2vec.h"
 #include "task/qdlm.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
+/* Of a generator's shares, the first rank sees so many dialogs to learn masks and word vectors. */
+enum { MOST_DIALOGS_SAMPLED = 200000 };
+
 typedef struct {
     rp_pool *pool;
     riposte_train_options options;
-    rp_dialogs all;
+    rp_shares shares;
+    rp_dialogs all; /* in a team: every `stride`th dialog on the ranks that need them, else none */
+    size_t stride;
     rp_facts knowledge;
     riposte_model *old; /* the model to go on from, or NULL */
     riposte_model *model;
@@ -37,7 +44,7 @@ static riposte_status prepare_output(train_job *job, const char *path, riposte_e
     if (stat(path, &facts) == 0 && (S_ISFIFO(facts.st_mode) || S_ISCHR(facts.st_mode)))
         return RIPOSTE_OK; /* a stream has no place for a checkpoint */
     rp_new_file *trial;
-    RP_TRY(rp_file_begin(&scratch, path, &trial, error));
+    if (rp_is_first(job->options.team)) RP_TRY(rp_file_begin(&scratch, path, &trial, error));
     RP_NEED(job->training.checkpoint = rp_pool_format(job->pool, "%s.checkpoint", path));
     return RIPOSTE_OK;
 }
@@ -81,11 +88,27 @@ static riposte_status go_on_from_old(train_job *job, riposte_error *error) {
     return wrapper && !name ? present_as_wrapped(job, error) : RIPOSTE_OK;
 }
 
+static riposte_status gather_dialogs(train_job *job, riposte_error *error) {
+    const riposte_train_options *options = &job->options;
+    const rp_system *wrapper = rp_wrapper_for(options), *known = job->model->system;
+    rp_teamwork teamwork = rp_teamwork_of(known     ? known
+                                          : wrapper ? wrapper
+                                                    : rp_system_of(options->system));
+    job->stride = 1;
+    if (options->team && teamwork == RP_SHARES_SUFFICE) {
+        if (options->pretokenized && !options->adversarial) return RIPOSTE_OK;
+        job->stride = (job->shares.total - 1) / MOST_DIALOGS_SAMPLED + 1;
+    }
+    return rp_shares_gather(job->pool, &job->shares, job->stride, teamwork == RP_EACH_NEEDS_ALL,
+                            &job->all, error);
+}
+
 static riposte_status choose_system(train_job *job, riposte_error *error) {
     riposte_train_options *options = &job->options;
     const rp_system *wrapper = rp_wrapper_for(options);
     bool task = job->knowledge.count > 0;
     if (!task) RP_TRY(rp_is_task(job->all, &task, error));
+    RP_TRY(rp_team_follow(options->team, &task, sizeof task, error));
     if (options->system == RIPOSTE_SYSTEM_AUTO && (wrapper || task))
         options->system = wrapper ? RIPOSTE_SYSTEM_LSTM : RIPOSTE_SYSTEM_QDLM;
     riposte_model *model = job->model;
@@ -107,12 +130,28 @@ static riposte_status check_choice(const train_job *job, riposte_error *error) {
     return RIPOSTE_OK;
 }
 
+static riposte_status set_dev_aside(train_job *job, riposte_error *error) {
+    RP_SCOPED_POOL(scratch);
+    rp_training *training = &job->training;
+    const rp_shares *shares = &job->shares;
+    const bool *aside;
+    RP_TRY(rp_choose_aside(&scratch, shares, &aside, error));
+    RP_TRY(rp_part_dialogs(job->pool, job->all, aside, job->stride, &training->train,
+                           &training->dev, error));
+    if (!shares->team) return RIPOSTE_OK;
+    rp_shares dev;
+    RP_TRY(rp_part_dialogs(job->pool, shares->own, aside + shares->place.first, 1, &training->share,
+                           &training->dev, error));
+    RP_TRY(rp_shares_open(shares->team, training->dev, &dev, error));
+    return rp_shares_gather(job->pool, &dev, 1, true, &training->dev, error);
+}
+
 static riposte_status prepare_dialogs(train_job *job, riposte_error *error) {
     rp_training *training = &job->training;
     training->train = job->all;
     training->dev = (rp_dialogs){job->options.dev, job->options.dev ? job->options.dev_count : 0};
-    if (!job->options.dev)
-        RP_TRY(rp_set_aside(job->pool, job->all, &training->train, &training->dev, error));
+    if (job->options.team) training->share = job->shares.own;
+    if (!job->options.dev) RP_TRY(set_dev_aside(job, error));
     if (job->model->masked)
         RP_TRY(rp_learn_masks(job->pool, job->all, job->old, job->model, training, error));
     RP_TRY(rp_model_load_style(job->model, error));
@@ -127,7 +166,10 @@ static riposte_status learn_reward_vectors(train_job *job, riposte_error *error)
     rp_word_vectors *vectors;
     RP_NEW(job->pool, vectors, 1);
     training->vectors = vectors;
-    return rp_word2vec_learn(job->pool, training->train, training->style, &options, vectors, error);
+    if (rp_is_first(job->options.team))
+        RP_TRY(rp_word2vec_learn(job->pool, training->train, training->style, &options, vectors,
+                                 error));
+    return rp_follow_vectors(job->pool, job->options.team, vectors, error);
 }
 
 /* Holds nothing that differs between an unbroken run and a resumed one. */
@@ -135,20 +177,26 @@ static riposte_status put_facts(const train_job *job, riposte_error *error) {
     const riposte_model *model = job->model;
     const rp_system *chosen = rp_system_of(job->options.system);
     bool wrapped = rp_is_generator(job->options.system) && chosen != model->system;
-    json_t *facts = json_pack("{s:s, s:s*, s:b, s:b, s:I, s:I, s:I, s:s}", "system",
-                              model->system->name, "generator", wrapped ? chosen->name : NULL,
-                              "masked", model->masked, "pretokenized", job->options.pretokenized,
-                              "train_dialogs", (json_int_t)job->training.train.count, "train_turns",
-                              (json_int_t)rp_count_examples(job->training.train), "dev_dialogs",
-                              (json_int_t)job->training.dev.count, "version", riposte_version());
+    rp_dialogs own = rp_own_share(&job->training);
+    double counts[] = {(double)own.count, (double)rp_count_examples(own)};
+    RP_TRY(rp_team_sum(job->options.team, counts, RP_COUNT(counts), error));
+    json_t *facts =
+        json_pack("{s:s, s:s*, s:b, s:b, s:I, s:I, s:I, s:s}", "system", model->system->name,
+                  "generator", wrapped ? chosen->name : NULL, "masked", model->masked,
+                  "pretokenized", job->options.pretokenized, "train_dialogs", (json_int_t)counts[0],
+                  "train_turns", (json_int_t)counts[1], "dev_dialogs",
+                  (json_int_t)job->training.dev.count, "version", riposte_version());
     return rp_section_put_json(&model->root, "model", facts, error);
 }
 
-static riposte_status check_logs(rp_dialogs dialogs, const char *name, riposte_error *error) {
+static riposte_status check_logs(const riposte_team *team, rp_dialogs dialogs, const char *name,
+                                 riposte_error *error) {
     RP_TRY(rp_check_dialogs(dialogs, error));
-    if (dialogs.count >= RP_ABSENT)
+    double counts[] = {(double)dialogs.count, (double)rp_count_examples(dialogs)};
+    RP_TRY(rp_team_sum(team, counts, RP_COUNT(counts), error));
+    if (counts[0] >= RP_ABSENT)
         return RP_FAIL(RIPOSTE_BAD_INPUT, "%s hold too many dialogs; use fewer", name);
-    if (rp_count_examples(dialogs)) return RIPOSTE_OK;
+    if (counts[1] > 0) return RIPOSTE_OK;
     rp_error_set(error, RIPOSTE_BAD_INPUT,
                  "%s hold no agent replies to learn from; export whole conversations, with both "
                  "sides' messages",
@@ -157,19 +205,32 @@ static riposte_status check_logs(rp_dialogs dialogs, const char *name, riposte_e
     return RIPOSTE_BAD_INPUT;
 }
 
+/* What the ranks after the first do, into a model that is never written. */
+static riposte_status assist(const train_job *job, const rp_section *out, riposte_error *error) {
+    const rp_system *system = job->model->system;
+    if (rp_teamwork_of(system) == RP_FIRST_WORKS_ALONE) return RIPOSTE_OK;
+    if (job->options.system == RIPOSTE_SYSTEM_AUTO)
+        return rp_retriever_assist(&job->training, error);
+    if (rp_is_generator(job->options.system) && system != rp_system_of(job->options.system))
+        return rp_wrapped_train(&job->training, out, &(rp_wrapped){0}, error);
+    return system->train(&job->training, out, error);
+}
+
 riposte_status riposte_train(const riposte_dialog *dialogs, size_t count,
                              const riposte_train_options *options, const char *path,
                              riposte_error *error) {
     RP_SCOPED_POOL(pool);
-    train_job job = {&pool, RIPOSTE_TRAIN_DEFAULTS, {dialogs, count}};
+    train_job job = {&pool, RIPOSTE_TRAIN_DEFAULTS};
     if (options) job.options = *options;
     options = &job.options;
     job.training = (rp_training){.options = options, .knowledge = &job.knowledge};
     RP_TRY(rp_check_train_options(options, error));
     job.options.threads = rp_thread_count(options->threads);
-    RP_TRY(check_logs(job.all, "the logs", error));
+    RP_TRY(check_logs(options->team, (rp_dialogs){dialogs, count}, "the logs", error));
+    RP_TRY(rp_shares_open(options->team, (rp_dialogs){dialogs, count}, &job.shares, error));
     if (options->dev)
-        RP_TRY(check_logs((rp_dialogs){options->dev, options->dev_count}, "the dev logs", error));
+        RP_TRY(check_logs(NULL, (rp_dialogs){options->dev, options->dev_count}, "the dev logs",
+                          error));
     RP_TRY(prepare_output(&job, path, error));
     for (size_t i = 0; i < options->knowledge_file_count; i++)
         RP_TRY(rp_knowledge_read(&pool, options->knowledge_files[i], &job.knowledge, error));
@@ -177,13 +238,15 @@ riposte_status riposte_train(const riposte_dialog *dialogs, size_t count,
     RP_TRY(new_model(&pool, &job.model, error));
     RP_TRY(rp_store_create(&job.model->pool, &job.model->root, error));
     if (options->from) RP_TRY(go_on_from_old(&job, error));
-    else RP_TRY(choose_system(&job, error));
+    RP_TRY(gather_dialogs(&job, error));
+    if (!options->from) RP_TRY(choose_system(&job, error));
     RP_TRY(check_choice(&job, error));
     RP_TRY(prepare_dialogs(&job, error));
     RP_TRY(learn_reward_vectors(&job, error));
     RP_TRY(put_facts(&job, error));
     RP_TRY(rp_begin_stage(options, job.model->system->name, error));
     rp_section out = rp_section_of(&job.model->root, "system");
+    if (!rp_is_first(options->team)) return assist(&job, &out, error);
     RP_TRY(job.model->system->train(&job.training, &out, error));
     return rp_store_write(job.model->root.store, path, error);
 }

@@ -122,8 +122,9 @@ void rp_scatter(rp_compute *compute, rp_matrix rows, rp_picks picks, rp_matrix t
 
 /* ---- Element by element, and row by row ---- */
 
-/* In place. The same seed gives the same mask, so the same call is the backward pass. */
-void rp_dropout(rp_compute *compute, rp_matrix x, float rate, uint64_t seed);
+/* In place. The seed and a row's number, counted from `first_row`, give its mask, so the same call
+ * is the backward pass. */
+void rp_dropout(rp_compute *compute, rp_matrix x, float rate, uint64_t seed, int first_row);
 
 typedef enum { RP_RELU, RP_GELU, RP_TANH } rp_activation;
 

@@ -38,7 +38,8 @@ typedef struct {
     rp_teacher *teacher;
     const rp_lesson *lesson;
     rp_discriminator discriminator;
-    rp_optimiser optimiser; /* the discriminator's */
+    rp_optimiser optimiser; /* the discriminator's, */
+    rp_exchange *exchange;  /* as is this */
     rp_similarity similarity;
     float similarity_weight;
     health at_start;
@@ -55,28 +56,45 @@ static riposte_status sample(rp_pool *pool, rp_teacher *teacher, rp_pairs pairs,
     return rp_teacher_search(pool, teacher, &search, pairs, replies, error);
 }
 
+/* `accuracy` gets this rank's part of it. */
 static riposte_status train_discriminator(adversary *self, rp_pairs pairs, uint64_t seed,
                                           double *accuracy, riposte_error *error) {
     RP_SCOPED_POOL(pool);
     rp_compute *compute = self->teacher->compute;
-    rp_phrase *made;
-    RP_TRY(sample(&pool, self->teacher, pairs, 1, seed, &made, error));
-    double right = 0;
+    const riposte_team *team = self->teacher->train.team;
     size_t each = (pairs.count + DISCRIMINATOR_UPDATES - 1) / DISCRIMINATOR_UPDATES;
-    for (size_t first = 0; first < pairs.count; first += each) {
-        rp_pairs some = rp_pairs_slice(pairs, first, each);
-        RP_TRY(rp_discriminate_pairs(&self->discriminator, compute, some, made + first, true,
-                                     &right, error));
-        RP_TRY(rp_optimiser_update(&self->optimiser, compute, 2 * (double)some.count, error));
+    RP_ARRAY(uint32_t) places = {0};
+    for (size_t i = 0; i < pairs.count; i++)
+        if (rp_slice_has(rp_team_slice(team, RP_MIN(each, pairs.count - i / each * each)),
+                         i % each))
+            RP_PUSH(&pool, places, (uint32_t)i);
+    rp_pairs own;
+    rp_phrase *made = NULL;
+    RP_TRY(rp_pairs_pick(&pool, pairs, places.items, places.count, &own, error));
+    if (own.count) RP_TRY(sample(&pool, self->teacher, own, 1, seed, &made, error));
+    double right = 0;
+    for (size_t first = 0, done = 0; first < pairs.count; first += each) {
+        size_t count = RP_MIN(each, pairs.count - first);
+        rp_pairs some = rp_pairs_slice(own, done, rp_team_slice(team, count).count);
+        if (some.count)
+            RP_TRY(rp_discriminate_pairs(&self->discriminator, compute, some, made + done, true,
+                                         &right, error));
+        done += some.count;
+        RP_TRY(rp_exchange_finish(self->exchange, error));
+        RP_TRY(rp_optimiser_update(&self->optimiser, compute, 2 * (double)count, error));
     }
     *accuracy = right / (2 * (double)pairs.count);
     return RIPOSTE_OK;
 }
 
-static riposte_status reward_generator(adversary *self, rp_pairs pairs, uint64_t seed,
+/* `mean_reward` gets this rank's part of it. */
+static riposte_status reward_generator(adversary *self, rp_pairs all, uint64_t seed,
                                        double *mean_reward, riposte_error *error) {
     RP_SCOPED_POOL(pool);
     rp_teacher *teacher = self->teacher;
+    rp_slice own = rp_team_slice(teacher->train.team, all.count);
+    rp_pairs pairs = rp_pairs_slice(all, own.first, own.count);
+    if (!pairs.count) return RIPOSTE_OK;
     int count = (int)pairs.count * SAMPLES_EACH;
     rp_phrase *samples;
     float *rewards;
@@ -89,7 +107,7 @@ static riposte_status reward_generator(adversary *self, rp_pairs pairs, uint64_t
             rewards[i] +=
                 self->similarity_weight *
                 rp_similarity_of(&self->similarity, samples[i], pairs.replies[i / SAMPLES_EACH]);
-        *mean_reward += rewards[i] / (double)count;
+        *mean_reward += rewards[i] / (double)(all.count * SAMPLES_EACH);
     }
     rp_trials trials = {pairs.contexts, (int)pairs.count, samples,
                         rewards,        SAMPLES_EACH,     temperature};
@@ -102,23 +120,23 @@ static riposte_status step(void *user, rp_batch batch, rp_outcome *outcome, ripo
     adversary *self = user;
     RP_SCOPED_POOL(pool);
     rp_pairs pairs;
-    RP_TRY(rp_pairs_pick(&pool, self->teacher->train, batch.examples, (size_t)batch.count, &pairs,
-                         error));
+    RP_TRY(rp_stock_fetch(&pool, &self->teacher->train, batch.examples, (size_t)batch.count, &pairs,
+                          error));
     size_t share = (size_t)(self->lesson->batch / DISCRIMINATOR_UPDATES);
     RP_TRY(reward_generator(self, rp_pairs_slice(pairs, 0, share), batch.seed, &outcome->extras[0],
                             error));
     RP_TRY(train_discriminator(self, pairs, ~batch.seed, &outcome->extras[1], error));
     rp_compute_reset(self->teacher->compute);
-    return rp_teacher_force(self->teacher, pairs, batch.seed, outcome, error);
+    return rp_teacher_force(self->teacher, pairs, batch, outcome, error);
 }
 
 static riposte_status pretrain(void *user, riposte_error *error) {
     adversary *self = user;
     const rp_lesson *lesson = self->lesson;
-    rp_pairs all = self->teacher->train;
+    const rp_stock *all = &self->teacher->train;
     rp_random random = rp_random_seeded(lesson->options->seed, UINT64_MAX - 2);
-    size_t count = RP_MIN((size_t)lesson->batch, all.count);
-    size_t rounds = RP_MIN((size_t)PRETRAINING_ROUNDS, 2 * all.count / count);
+    size_t count = RP_MIN((size_t)lesson->batch, all->count);
+    size_t rounds = RP_MIN((size_t)PRETRAINING_ROUNDS, 2 * all->count / count);
     for (size_t round = 1; round <= rounds; round++) {
         RP_SCOPED_POOL(pool);
         uint32_t *indices;
@@ -126,9 +144,10 @@ static riposte_status pretrain(void *user, riposte_error *error) {
         riposte_figure accuracy = {"discriminator_accuracy"};
         RP_NEW(&pool, indices, count);
         for (size_t i = 0; i < count; i++)
-            indices[i] = rp_random_below(&random, (uint32_t)all.count);
-        RP_TRY(rp_pairs_pick(&pool, all, indices, count, &pairs, error));
+            indices[i] = rp_random_below(&random, (uint32_t)all->count);
+        RP_TRY(rp_stock_fetch(&pool, all, indices, count, &pairs, error));
         RP_TRY(train_discriminator(self, pairs, rp_random_next(&random), &accuracy.value, error));
+        RP_TRY(rp_team_sum(all->team, &accuracy.value, 1, error));
         if (!rp_report(lesson->options,
                        (riposte_progress){RIPOSTE_PROGRESS_STEP, "discriminator", 1, 1,
                                           (double)round / (double)rounds, .figures = &accuracy,
@@ -141,9 +160,8 @@ static riposte_status pretrain(void *user, riposte_error *error) {
 
 static riposte_status examine(rp_teacher *teacher, health *result, riposte_error *error) {
     RP_SCOPED_POOL(pool);
-    rp_pairs pairs = rp_teacher_held_out(teacher, JUDGED_PAIRS);
-    RP_TRY(rp_perplexity(&teacher->model, teacher->compute,
-                         teacher->dev.count ? teacher->dev : pairs, &result->perplexity, error));
+    rp_pairs pairs = rp_pairs_slice(teacher->held_out, 0, JUDGED_PAIRS);
+    RP_TRY(rp_teacher_perplexity(teacher, &result->perplexity, error));
 
     rp_search search = rp_usual_search(&teacher->model.design);
     rp_phrase *replies;
@@ -186,14 +204,16 @@ static riposte_status open_adversary(rp_pool *pool, adversary *self, riposte_err
                                     error));
     RP_TRY(rp_optimiser_open(pool, &discriminator->network, rp_discriminator_optimiser,
                              &self->optimiser, error));
+    RP_TRY(rp_exchange_open(pool, teacher->train.team, &discriminator->network, &self->exchange,
+                            error));
     return examine(teacher, &self->at_start, error);
 }
 
-riposte_status rp_adversary_train(rp_pool *pool, rp_teacher *teacher, json_t **curve,
-                                  riposte_error *error) {
+riposte_status rp_adversary_train(rp_teacher *teacher, json_t **curve, riposte_error *error) {
     rp_lesson lesson = settings;
     adversary self = {teacher, &lesson};
-    RP_TRY(open_adversary(pool, &self, error));
+    RP_SCOPED_POOL(pool);
+    RP_TRY(open_adversary(&pool, &self, error));
     rp_teacher_prepare(teacher, &lesson);
     lesson.fingerprint ^= rp_hash(&self.similarity_weight, sizeof self.similarity_weight);
     lesson.batch = (int)RP_MIN((size_t)lesson.batch, teacher->train.count) * DISCRIMINATOR_UPDATES;

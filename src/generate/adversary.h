@@ -5,7 +5,6 @@
 #include "generate/teacher.h"
 
 /* Keeps the last epoch whose model has not collapsed, or else the model as it came. */
-riposte_status rp_adversary_train(rp_pool *pool, rp_teacher *teacher, json_t **curve,
-                                  riposte_error *error);
+riposte_status rp_adversary_train(rp_teacher *teacher, json_t **curve, riposte_error *error);
 
 #endif

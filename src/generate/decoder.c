@@ -10,7 +10,7 @@ rp_matrix rp_decode(const rp_pass *pass, rp_thought thought, rp_decoding *decodi
     int width = model->design.embedding;
     rp_matrix x = rp_temporary(compute, sequences.starts[sequences.count], model->decoder.inputs);
     rp_gather(compute, model->target->value, (rp_picks){decoding->words}, rp_columns(x, 0, width));
-    rp_drop(compute, pass->noise, RP_TARGET_NOISE, rp_columns(x, 0, width));
+    rp_drop(compute, rp_reply_noise(pass), RP_TARGET_NOISE, rp_columns(x, 0, width));
     rp_matrix summaries = rp_columns(x, width, x.columns - width);
     if (summaries.columns)
         rp_gather(compute, thought.summary, (rp_picks){decoding->owners}, summaries);
@@ -21,7 +21,7 @@ rp_matrix rp_decode(const rp_pass *pass, rp_thought thought, rp_decoding *decodi
                                          rp_noise_between_layers(pass, RP_DECODER_NOISE)};
     decoding->hidden =
         rp_lstm_forward(compute, &decoding->lstm_pass, x, decoding->last, decoding->last);
-    rp_drop(compute, pass->noise, RP_OUTPUT_NOISE, decoding->hidden);
+    rp_drop(compute, rp_reply_noise(pass), RP_OUTPUT_NOISE, decoding->hidden);
     return model->projected ? rp_dense_forward(compute, &model->projection, decoding->hidden)
                             : decoding->hidden;
 }
@@ -31,7 +31,7 @@ rp_thought rp_decode_backward(const rp_pass *pass, const rp_decoding *decoding, 
     const rp_seq2seq *model = pass->model;
     rp_compute *compute = pass->compute;
     if (model->projected) dy = rp_dense_backward(compute, &model->projection, decoding->hidden, dy);
-    rp_drop(compute, pass->noise, RP_OUTPUT_NOISE, dy);
+    rp_drop(compute, rp_reply_noise(pass), RP_OUTPUT_NOISE, dy);
     rp_state dfirst = rp_lstm_state(compute, &model->decoder, decoding->sequences.count);
     rp_matrix dx = rp_lstm_backward(compute, &decoding->lstm_pass, dy, (rp_state){0}, dfirst);
     rp_thought gradient = {
@@ -45,7 +45,7 @@ rp_thought rp_decode_backward(const rp_pass *pass, const rp_decoding *decoding, 
         if (model->design.pooled)
             rp_blend(compute, 0, gradient.summary, pooled_scale, gradient.summary);
     }
-    rp_drop(compute, pass->noise, RP_TARGET_NOISE, rp_columns(dx, 0, width));
+    rp_drop(compute, rp_reply_noise(pass), RP_TARGET_NOISE, rp_columns(dx, 0, width));
     rp_embed_backward(compute, model->target, (rp_picks){decoding->words},
                       rp_columns(dx, 0, width));
     return gradient;

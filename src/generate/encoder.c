@@ -21,6 +21,10 @@ static int last_exchange(rp_phrase context) {
     return 0;
 }
 
+int rp_context_rows(const rp_design *design, rp_phrase context) {
+    return context.count - (design->kind == RIPOSTE_SYSTEM_BASELINE ? last_exchange(context) : 0);
+}
+
 /* Moves every state over one speaker's next stretch of its history, if there is one. */
 static riposte_status read_stretches(const rp_pass *pass, rp_phrase *histories, bool by_agent,
                                      rp_state state, bool *more, riposte_error *error) {
@@ -133,7 +137,7 @@ riposte_status rp_encode(const rp_pass *pass, const rp_phrase *contexts, int cou
     RP_TRY(rp_sequences_add(pass->pool, words, -1, contexts, count, error));
     rp_matrix x =
         rp_embed(compute, model->source, (rp_picks){words->words.items}, (int)words->words.count);
-    rp_drop(compute, pass->noise, RP_SOURCE_NOISE, x);
+    rp_drop(compute, rp_context_noise(pass), RP_SOURCE_NOISE, x);
     encoding->word_pass =
         (rp_lstm_pass){&model->encoder, rp_sequences_ragged(words), pass->learning,
                        rp_noise_between_layers(pass, RP_ENCODER_NOISE)};
@@ -156,6 +160,6 @@ void rp_encode_backward(const rp_pass *pass, const rp_encoding *encoding, rp_tho
     }
     rp_matrix dx =
         rp_lstm_backward(compute, &encoding->word_pass, doutputs, gradient.state, (rp_state){0});
-    rp_drop(compute, pass->noise, RP_SOURCE_NOISE, dx);
+    rp_drop(compute, rp_context_noise(pass), RP_SOURCE_NOISE, dx);
     rp_embed_backward(compute, pass->model->source, (rp_picks){encoding->words.words.items}, dx);
 }

@@ -19,4 +19,7 @@ riposte_status rp_encode(const rp_pass *pass, const rp_phrase *contexts, int cou
                          rp_encoding *encoding, riposte_error *error);
 void rp_encode_backward(const rp_pass *pass, const rp_encoding *encoding, rp_thought gradient);
 
+/* How many of a context's words have a gradient. */
+int rp_context_rows(const rp_design *design, rp_phrase context);
+
 #endif

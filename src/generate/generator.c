@@ -31,7 +31,7 @@ static riposte_status train(riposte_system kind, const rp_training *training, co
     rp_teacher teacher;
     json_t *curve;
     RP_TRY(rp_teacher_open(&pool, kind, training, &teacher, error));
-    RP_TRY((adversarial ? rp_adversary_train : rp_teacher_train)(&pool, &teacher, &curve, error));
+    RP_TRY((adversarial ? rp_adversary_train : rp_teacher_train)(&teacher, &curve, error));
     RP_TRY(rp_teacher_fit_bonus(&teacher, error));
     RP_TRY(save_curves(training, adversarial ? "adversarial" : rp_generator_name(kind), curve, out,
                        error));

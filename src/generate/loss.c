@@ -59,9 +59,14 @@ riposte_status rp_reply_losses(const rp_pass *pass, const rp_exercise *exercise,
     else
         rp_word_loss(compute, y, exercise->reply_words_only ? &model->reply_output : model->output,
                      &model->output_bias, targets, dy);
-    if (pass->learning)
-        rp_encode_backward(pass, &encoding,
-                           rp_decode_backward(pass, &decoding, dy, exercise->context_count));
+    if (pass->learning) {
+        if (!model->design.tied)
+            rp_exchange_start(pass->exchange, (const char *[]){"output.", NULL});
+        rp_thought gradient = rp_decode_backward(pass, &decoding, dy, exercise->context_count);
+        rp_exchange_start(pass->exchange,
+                          (const char *[]){"decoder.", "projection.", "target.", NULL});
+        rp_encode_backward(pass, &encoding, gradient);
+    }
 
     RP_NEW(pass->pool, *losses, exercise->reply_count);
     for (int r = 0; r < exercise->reply_count; r++)
@@ -86,14 +91,5 @@ riposte_status rp_total_loss(const rp_seq2seq *model, rp_compute *compute, rp_pa
             *words += (size_t)some.replies[i].count + 1;
         }
     }
-    return RIPOSTE_OK;
-}
-
-riposte_status rp_perplexity(const rp_seq2seq *model, rp_compute *compute, rp_pairs pairs,
-                             double *perplexity, riposte_error *error) {
-    double loss = 0;
-    size_t words = 0;
-    RP_TRY(rp_total_loss(model, compute, pairs, &loss, &words, error));
-    *perplexity = exp(loss / fmax((double)words, 1));
     return RIPOSTE_OK;
 }

@@ -22,7 +22,4 @@ riposte_status rp_reply_losses(const rp_pass *pass, const rp_exercise *exercise,
 riposte_status rp_total_loss(const rp_seq2seq *model, rp_compute *compute, rp_pairs pairs,
                              double *loss, size_t *words, riposte_error *error);
 
-riposte_status rp_perplexity(const rp_seq2seq *model, rp_compute *compute, rp_pairs pairs,
-                             double *perplexity, riposte_error *error);
-
 #endif

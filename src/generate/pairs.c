@@ -124,11 +124,3 @@ size_t rp_pairs_words(rp_pairs pairs) {
         words += (size_t)(pairs.contexts[i].count + pairs.replies[i].count + 1);
     return words;
 }
-
-uint64_t rp_pairs_hash(rp_pairs pairs) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < pairs.count; i++)
-        hash = rp_hash_pair(hash, rp_hash_pair(rp_phrase_hash(pairs.contexts[i]),
-                                               rp_phrase_hash(pairs.replies[i])));
-    return hash;
-}

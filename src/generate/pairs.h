@@ -40,6 +40,5 @@ riposte_status rp_pairs_pick(rp_pool *pool, rp_pairs pairs, const uint32_t *indi
 
 /* Context words, reply words and one end for each reply. */
 size_t rp_pairs_words(rp_pairs pairs);
-uint64_t rp_pairs_hash(rp_pairs pairs);
 
 #endif

@@ -3,6 +3,7 @@
 #define RP_GENERATE_SEQ2SEQ_H
 
 #include "generate/pairs.h"
+#include "nn/exchange.h"
 #include "nn/lstm.h"
 
 typedef struct {
@@ -48,6 +49,8 @@ typedef struct {
     rp_pool *pool; /* for lists that last as long as the trip */
     bool learning;
     rp_noise noise;
+    int context_rows_before, reply_rows_before; /* on other ranks, so that dropout is the same */
+    rp_exchange *exchange; /* set in the last pass before an update, where there are other ranks */
 } rp_pass;
 
 enum {
@@ -58,10 +61,20 @@ enum {
     RP_DECODER_NOISE
 };
 
+static inline rp_noise rp_context_noise(const rp_pass *pass) {
+    return (rp_noise){pass->noise.rate, pass->noise.seed, pass->context_rows_before};
+}
+
+static inline rp_noise rp_reply_noise(const rp_pass *pass) {
+    return (rp_noise){pass->noise.rate, pass->noise.seed, pass->reply_rows_before};
+}
+
 /* Only the organisers' baseline has dropout between layers. */
 static inline rp_noise rp_noise_between_layers(const rp_pass *pass, int place) {
     if (pass->model->design.kind != RIPOSTE_SYSTEM_BASELINE) return (rp_noise){0};
-    return (rp_noise){pass->noise.rate, rp_hash_pair(pass->noise.seed, (uint64_t)place)};
+    rp_noise noise = place == RP_ENCODER_NOISE ? rp_context_noise(pass) : rp_reply_noise(pass);
+    noise.seed = rp_hash_pair(noise.seed, (uint64_t)place);
+    return noise;
 }
 
 /* What the decoder is told of each context, or its gradient. */

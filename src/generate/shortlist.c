@@ -1,11 +1,13 @@
 #include "generate/shortlist.h"
 
-riposte_status rp_shortlist_chances(rp_pool *pool, rp_pairs pairs, int vocabulary, int count,
+riposte_status rp_shortlist_chances(rp_pool *pool, const rp_stock *stock, int vocabulary, int count,
                                     float **chances, riposte_error *error) {
     RP_NEW(pool, *chances, vocabulary);
     float *shares = *chances;
+    rp_pairs pairs = stock->own;
     for (size_t i = 0; i < pairs.count; i++)
         for (int w = 0; w < pairs.replies[i].count; w++) shares[pairs.replies[i].words[w]]++;
+    RP_TRY(rp_team_sum_floats(stock->team, shares, (size_t)vocabulary, error));
     /* The root flattens the counts, since a rare word is likely in some context. */
     for (int word = 0; word < vocabulary; word++) shares[word] = sqrtf(shares[word] + 0.1F);
     /* Chances stop at 1, so the scale that makes them add up takes a few rounds to find. */

@@ -3,6 +3,7 @@
 #define RP_GENERATE_SHORTLIST_H
 
 #include "generate/seq2seq.h"
+#include "generate/stock.h"
 
 typedef struct {
     RP_ARRAY(int) words;
@@ -12,7 +13,7 @@ typedef struct {
 } rp_shortlist;
 
 /* Each word's chance of being sampled, such that about `count` are. */
-riposte_status rp_shortlist_chances(rp_pool *pool, rp_pairs pairs, int vocabulary, int count,
+riposte_status rp_shortlist_chances(rp_pool *pool, const rp_stock *stock, int vocabulary, int count,
                                     float **chances, riposte_error *error);
 
 /* The replies' own words and a sample of the others, each counted for those that it stands for:

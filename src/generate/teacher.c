@@ -1,5 +1,6 @@
 #include "generate/teacher.h"
 
+#include "generate/encoder.h"
 #include "generate/loss.h"
 
 #include <string.h>
@@ -10,17 +11,21 @@ enum {
     LEAST_BATCH = 8,
     LEAST_EPOCH_UPDATES = 200,
     MOST_EPOCH_FACTOR = 10,
+    PAIRS_IN_PLACE_OF_DEV = 500,
     BONUS_PAIRS = 300,
     BONUS_HALVINGS = 6
 };
 
 /* Long enough for 19 replies in 20. */
-static int usual_max_words(rp_pairs pairs) {
-    size_t counts[RP_MOST_REPLY_WORDS + 1] = {0}, longer = 0;
-    for (size_t i = 0; i < pairs.count; i++) counts[pairs.replies[i].count]++;
-    int words = RP_MOST_REPLY_WORDS;
-    while (words > LEAST_MAX_WORDS && (longer += counts[words]) <= pairs.count / 20) words--;
-    return words;
+static riposte_status usual_max_words(const rp_stock *stock, int *words, riposte_error *error) {
+    double counts[RP_MOST_REPLY_WORDS + 1] = {0};
+    size_t longer = 0;
+    for (size_t i = 0; i < stock->own.count; i++) counts[stock->own.replies[i].count]++;
+    RP_TRY(rp_team_sum(stock->team, counts, RP_COUNT(counts), error));
+    *words = RP_MOST_REPLY_WORDS;
+    while (*words > LEAST_MAX_WORDS && (longer += (size_t)counts[*words]) <= stock->count / 20)
+        --*words;
+    return RIPOSTE_OK;
 }
 
 /* Words keep their rows of the tables and the bias under new numbers; new words stay random. */
@@ -58,10 +63,14 @@ static riposte_status read_pairs(rp_pool *pool, rp_teacher *teacher, const rp_vo
     rp_seq2seq *model = &teacher->model;
     /* Adversarial training polishes a model; a new word's random row would only be noise. */
     int size = training->options->adversarial ? 0 : teacher->recipe.vocabulary;
-    RP_TRY(rp_vocabulary_learn(pool, training->train, training->style, size, earlier,
+    const riposte_team *team = training->options->team;
+    rp_dialogs dialogs = rp_own_share(training);
+    rp_pairs own;
+    RP_TRY(rp_vocabulary_learn(pool, dialogs, training->style, size, earlier, team,
                                &model->vocabulary, error));
     rp_coder coder = {&model->vocabulary, training->style, model->design.context_words};
-    RP_TRY(rp_code_pairs(pool, &coder, training->train, &teacher->train, error));
+    RP_TRY(rp_code_pairs(pool, &coder, dialogs, &own, error));
+    RP_TRY(rp_stock_open(team, own, &teacher->train, error));
     RP_TRY(rp_code_pairs(pool, &coder, training->dev, &teacher->dev, error));
     if (!teacher->train.count)
         return RP_FAIL(
@@ -70,7 +79,13 @@ static riposte_status read_pairs(rp_pool *pool, rp_teacher *teacher, const rp_vo
     if (model->vocabulary.reply_words == RP_FIRST_WORD)
         return RP_FAIL(RIPOSTE_BAD_CALL,
                        "the vocabulary holds none of the agents' words; raise --vocab");
-    return RIPOSTE_OK;
+    teacher->held_out = teacher->dev;
+    if (teacher->dev.count) return RIPOSTE_OK;
+    uint32_t numbers[PAIRS_IN_PLACE_OF_DEV];
+    for (uint32_t i = 0; i < RP_COUNT(numbers); i++) numbers[i] = i;
+    return rp_stock_fetch(pool, &teacher->train, numbers,
+                          RP_MIN(teacher->train.count, RP_COUNT(numbers)), &teacher->held_out,
+                          error);
 }
 
 riposte_status rp_teacher_open(rp_pool *pool, riposte_system kind, const rp_training *training,
@@ -84,7 +99,8 @@ riposte_status rp_teacher_open(rp_pool *pool, riposte_system kind, const rp_trai
     if (training->from) RP_TRY(rp_seq2seq_load(&scratch, training->from, false, &earlier, error));
     model->design = training->from ? earlier.design : teacher->recipe.design;
     RP_TRY(read_pairs(pool, teacher, training->from ? &earlier.vocabulary : NULL, error));
-    if (!model->design.max_words) model->design.max_words = usual_max_words(teacher->train);
+    if (!model->design.max_words)
+        RP_TRY(usual_max_words(&teacher->train, &model->design.max_words, error));
 
     model->network =
         (rp_network){pool, .training = true, .random = rp_random_seeded(options->seed, UINT64_MAX)};
@@ -92,28 +108,86 @@ riposte_status rp_teacher_open(rp_pool *pool, riposte_system kind, const rp_trai
     if (training->from) RP_TRY(inherit(teacher, &earlier, error));
     int words = rp_vocabulary_size(&model->vocabulary), sampled = teacher->recipe.sampled_words;
     if (!sampled || words < 2 * sampled) return RIPOSTE_OK;
-    return rp_shortlist_chances(pool, teacher->train, words, sampled, &teacher->chances, error);
+    return rp_shortlist_chances(pool, &teacher->train, words, sampled, &teacher->chances, error);
 }
 
-riposte_status rp_teacher_force(const rp_teacher *teacher, rp_pairs pairs, uint64_t seed,
+static double weights_of(const rp_lstm *lstm) {
+    return 4.0 * lstm->cells * lstm->directions *
+           (lstm->inputs + (2 * lstm->layers - 1) * lstm->cells);
+}
+
+/* Cuts the batch into runs of equal work, and notes in `pass` how many rows come before this one.
+ */
+static rp_pairs own_part(const rp_teacher *teacher, rp_pairs pairs, int softmax_words,
+                         rp_pass *pass) {
+    const rp_seq2seq *model = &teacher->model;
+    const riposte_team *team = teacher->train.team;
+    double context_word = weights_of(&model->encoder);
+    double reply_word =
+        weights_of(&model->decoder) + (double)softmax_words * model->output->value.columns;
+    double total = 0, before = 0;
+    for (size_t i = 0; i < pairs.count; i++)
+        total += context_word * pairs.contexts[i].count + reply_word * (pairs.replies[i].count + 1);
+    rp_slice own = {0};
+    for (size_t i = 0; i < pairs.count; i++) {
+        double work =
+            context_word * pairs.contexts[i].count + reply_word * (pairs.replies[i].count + 1);
+        int rank = (int)((before + work / 2) / total * rp_ranks(team));
+        before += work;
+        own.count += rank == rp_rank(team);
+        if (rank >= rp_rank(team)) continue;
+        own.first++;
+        pass->context_rows_before += rp_context_rows(&model->design, pairs.contexts[i]);
+        pass->reply_rows_before += pairs.replies[i].count + 1;
+    }
+    return rp_pairs_slice(pairs, own.first, own.count);
+}
+
+riposte_status rp_teacher_force(const rp_teacher *teacher, rp_pairs pairs, rp_batch batch,
                                 rp_outcome *outcome, riposte_error *error) {
     RP_SCOPED_POOL(scratch);
-    rp_pass pass = {
-        &teacher->model, teacher->compute, &scratch, true, {teacher->recipe.dropout, seed}};
-    rp_exercise exercise = {pairs.contexts, (int)pairs.count, pairs.replies, (int)pairs.count};
-    rp_shortlist shortlist;
-    if (teacher->chances) {
-        RP_TRY(rp_shortlist_sample(&pass, teacher->chances, pairs, &(rp_random){seed}, &shortlist,
-                                   error));
-        exercise.shortlist = &shortlist;
-    }
+    static const float no_weight = 0;
+    rp_pass pass = {&teacher->model,
+                    teacher->compute,
+                    &scratch,
+                    true,
+                    {teacher->recipe.dropout, batch.seed},
+                    .exchange = batch.exchange};
+    rp_shortlist shortlist = {.words.count =
+                                  (size_t)rp_vocabulary_size(&teacher->model.vocabulary)};
+    if (teacher->chances)
+        RP_TRY(rp_shortlist_sample(&pass, teacher->chances, pairs, &(rp_random){batch.seed},
+                                   &shortlist, error));
+    rp_pairs own = own_part(teacher, pairs, (int)shortlist.words.count, &pass);
+    /* A rank with no pair still makes the pass, as the others wait for its gradients on the way. */
+    rp_pairs run = own.count ? own : rp_pairs_slice(pairs, 0, 1);
+    rp_exercise exercise = {run.contexts,
+                            (int)run.count,
+                            run.replies,
+                            (int)run.count,
+                            own.count ? NULL : &no_weight,
+                            teacher->chances ? &shortlist : NULL};
     float *losses;
     RP_TRY(rp_reply_losses(&pass, &exercise, &losses, error));
-    for (size_t i = 0; i < pairs.count; i++) {
+    for (size_t i = 0; i < own.count; i++) {
         outcome->loss += losses[i];
-        outcome->count += pairs.replies[i].count + 1;
+        outcome->count += own.replies[i].count + 1;
     }
-    outcome->words += (double)rp_pairs_words(pairs);
+    outcome->words += (double)rp_pairs_words(own);
+    return RIPOSTE_OK;
+}
+
+riposte_status rp_teacher_perplexity(const rp_teacher *teacher, double *perplexity,
+                                     riposte_error *error) {
+    rp_slice own = rp_team_slice(teacher->train.team, teacher->held_out.count);
+    double loss = 0;
+    size_t words = 0;
+    RP_TRY(rp_total_loss(&teacher->model, teacher->compute,
+                         rp_pairs_slice(teacher->held_out, own.first, own.count), &loss, &words,
+                         error));
+    double sums[] = {loss, (double)words};
+    RP_TRY(rp_team_sum(teacher->train.team, sums, RP_COUNT(sums), error));
+    *perplexity = exp(sums[0] / fmax(sums[1], 1));
     return RIPOSTE_OK;
 }
 
@@ -123,11 +197,11 @@ void rp_teacher_prepare(const rp_teacher *teacher, rp_lesson *lesson) {
                         (float)teacher->recipe.sampled_words, teacher->training->from != NULL};
     rp_lesson_override(lesson, teacher->training->options);
     lesson->checkpoint = teacher->training->checkpoint;
-    lesson->fingerprint =
-        rp_hash_pair(rp_pairs_hash(teacher->train), rp_hash(settings, sizeof settings));
+    lesson->fingerprint = rp_hash_pair(teacher->train.hash, rp_hash(settings, sizeof settings));
     lesson->compute = teacher->compute;
     lesson->network = &teacher->model.network;
     lesson->example_count = teacher->train.count;
+    lesson->divides_batches = true;
 }
 
 riposte_status rp_teacher_search(rp_pool *pool, rp_teacher *teacher, const rp_search *search,
@@ -145,10 +219,6 @@ riposte_status rp_teacher_search(rp_pool *pool, rp_teacher *teacher, const rp_se
     return RIPOSTE_OK;
 }
 
-rp_pairs rp_teacher_held_out(const rp_teacher *teacher, size_t most) {
-    return rp_pairs_slice(teacher->dev.count ? teacher->dev : teacher->train, 0, most);
-}
-
 static double mean_reply_words(rp_pairs pairs) {
     double words = 0;
     for (size_t i = 0; i < pairs.count; i++) words += pairs.replies[i].count;
@@ -156,9 +226,9 @@ static double mean_reply_words(rp_pairs pairs) {
 }
 
 riposte_status rp_teacher_fit_bonus(rp_teacher *teacher, riposte_error *error) {
-    if (!teacher->recipe.fits_logs) return RIPOSTE_OK;
+    if (!teacher->recipe.fits_logs || !rp_is_first(teacher->train.team)) return RIPOSTE_OK;
     RP_SCOPED_POOL(scratch);
-    rp_pairs all = rp_teacher_held_out(teacher, SIZE_MAX), pairs;
+    rp_pairs all = teacher->held_out, pairs;
     uint32_t spread[BONUS_PAIRS];
     size_t count = RP_MIN(all.count, (size_t)BONUS_PAIRS);
     for (size_t i = 0; i < count; i++) spread[i] = (uint32_t)(i * all.count / count);
@@ -179,14 +249,14 @@ static riposte_status step(void *user, rp_batch batch, rp_outcome *outcome, ripo
     const rp_teacher *teacher = user;
     RP_SCOPED_POOL(scratch);
     rp_pairs pairs;
-    RP_TRY(rp_pairs_pick(&scratch, teacher->train, batch.examples, (size_t)batch.count, &pairs,
-                         error));
-    return rp_teacher_force(teacher, pairs, batch.seed, outcome, error);
+    RP_TRY(rp_stock_fetch(&scratch, &teacher->train, batch.examples, (size_t)batch.count, &pairs,
+                          error));
+    return rp_teacher_force(teacher, pairs, batch, outcome, error);
 }
 
 static riposte_status judge(void *user, rp_verdict *verdict, riposte_error *error) {
     const rp_teacher *teacher = user;
-    RP_TRY(rp_perplexity(&teacher->model, teacher->compute, teacher->dev, &verdict->cost, error));
+    RP_TRY(rp_teacher_perplexity(teacher, &verdict->cost, error));
     verdict->figures[0] = (riposte_figure){"dev_perplexity", verdict->cost};
     return RIPOSTE_OK;
 }
@@ -202,15 +272,12 @@ static void fit_to_small_logs(rp_lesson *lesson, size_t pairs) {
     lesson->rate_decay = powf(lesson->rate_decay, 1 / (float)factor);
 }
 
-riposte_status rp_teacher_train(rp_pool *pool, rp_teacher *teacher, json_t **curve,
-                                riposte_error *error) {
+riposte_status rp_teacher_train(rp_teacher *teacher, json_t **curve, riposte_error *error) {
+    RP_SCOPED_POOL(scratch);
     rp_lesson lesson = teacher->recipe.lesson;
     if (teacher->recipe.fits_logs) fit_to_small_logs(&lesson, teacher->train.count);
     rp_teacher_prepare(teacher, &lesson);
-    int *lengths;
-    RP_NEW(pool, lengths, teacher->train.count);
-    for (size_t i = 0; i < teacher->train.count; i++) lengths[i] = teacher->train.contexts[i].count;
-    lesson.lengths = lengths;
+    RP_TRY(rp_stock_context_lengths(&scratch, &teacher->train, &lesson.lengths, error));
     lesson.user = teacher;
     lesson.step = step;
     lesson.judge = teacher->dev.count ? judge : NULL;

@@ -1,5 +1,8 @@
 #include "generate/vocabulary.h"
 
+#include "base/parcel.h"
+#include "base/team.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,17 +22,16 @@ typedef struct {
     RP_ARRAY(entry) entries;
 } tally;
 
-static riposte_status count_word(tally *counts, rp_span word, bool in_reply, bool inherited,
-                                 riposte_error *error) {
+static riposte_status count_word(tally *counts, rp_span word, entry more, riposte_error *error) {
     uint32_t number;
     RP_TRY(rp_lexicon_add(counts->pool, &counts->words, word.text, word.length, &number, error));
     if (number >= counts->entries.count)
         RP_PUSH(counts->pool, counts->entries, (entry){counts->words.texts.items[number]});
     entry *word_entry = &counts->entries.items[number];
-    word_entry->uses += !inherited;
-    word_entry->reply_uses += in_reply && !inherited;
-    word_entry->inherited |= inherited;
-    word_entry->inherited_for_replies |= in_reply && inherited;
+    word_entry->uses += more.uses;
+    word_entry->reply_uses += more.reply_uses;
+    word_entry->inherited |= more.inherited;
+    word_entry->inherited_for_replies |= more.inherited_for_replies;
     return RIPOSTE_OK;
 }
 
@@ -41,7 +43,8 @@ static riposte_status count_dialog(tally *counts, const riposte_dialog *dialog,
         tokens.count = 0;
         RP_TRY(rp_style_split(style, &scratch, dialog->turns[t].text, &tokens, error));
         for (size_t i = 0; i < tokens.count; i++)
-            RP_TRY(count_word(counts, tokens.items[i], rp_is_example(&dialog->turns[t]), false,
+            RP_TRY(count_word(counts, tokens.items[i],
+                              (entry){.uses = 1, .reply_uses = rp_is_example(&dialog->turns[t])},
                               error));
     }
     return RIPOSTE_OK;
@@ -79,18 +82,45 @@ static rp_span whole(const char *text) {
     return (rp_span){text, strlen(text)};
 }
 
+static riposte_status add_other_ranks(tally *counts, const riposte_team *team,
+                                      riposte_error *error) {
+    if (rp_ranks(team) == 1) return RIPOSTE_OK;
+    rp_parcel own = {counts->pool};
+    for (size_t i = 0; i < counts->entries.count; i++) {
+        rp_parcel_put_text(&own, counts->entries.items[i].text);
+        RP_PARCEL_PUT(&own, counts->entries.items[i].uses);
+        RP_PARCEL_PUT(&own, counts->entries.items[i].reply_uses);
+    }
+    RP_NEED(!own.failed);
+    for (int rank = 0; rank < rp_ranks(team); rank++) {
+        RP_SCOPED_POOL(scratch);
+        rp_parcel heard = {0};
+        RP_TRY(rp_team_hear(team, &scratch, rank, own.bytes, &heard.bytes, error));
+        while (rank != rp_rank(team) && rp_parcel_has_more(&heard)) {
+            entry more = {rp_parcel_take_text(&heard)};
+            RP_PARCEL_TAKE(&heard, more.uses);
+            RP_PARCEL_TAKE(&heard, more.reply_uses);
+            RP_TRY(count_word(counts, whole(more.text), more, error));
+        }
+    }
+    return RIPOSTE_OK;
+}
+
 riposte_status rp_vocabulary_learn(rp_pool *pool, rp_dialogs dialogs, const rp_style *style,
-                                   int size, const rp_vocabulary *earlier,
+                                   int size, const rp_vocabulary *earlier, const riposte_team *team,
                                    rp_vocabulary *vocabulary, riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     tally counts = {&scratch};
     for (int i = 0; i < RP_FIRST_WORD; i++)
-        RP_TRY(count_word(&counts, whole(symbols[i]), true, true, error));
+        RP_TRY(count_word(&counts, whole(symbols[i]),
+                          (entry){.inherited = true, .inherited_for_replies = true}, error));
     for (int i = RP_FIRST_WORD; earlier && i < rp_vocabulary_size(earlier); i++)
-        RP_TRY(count_word(&counts, whole(earlier->words.texts.items[i]), i < earlier->reply_words,
-                          true, error));
+        RP_TRY(count_word(
+            &counts, whole(earlier->words.texts.items[i]),
+            (entry){.inherited = true, .inherited_for_replies = i < earlier->reply_words}, error));
     for (size_t d = 0; d < dialogs.count; d++)
         RP_TRY(count_dialog(&counts, &dialogs.items[d], style, error));
+    RP_TRY(add_other_ranks(&counts, team, error));
 
     entry *entries = counts.entries.items;
     size_t kept = RP_FIRST_WORD;

@@ -14,7 +14,7 @@ typedef struct {
 /* Takes the `size` commonest words, symbols included, and besides them all of `earlier` (or NULL).
  */
 riposte_status rp_vocabulary_learn(rp_pool *pool, rp_dialogs dialogs, const rp_style *style,
-                                   int size, const rp_vocabulary *earlier,
+                                   int size, const rp_vocabulary *earlier, const riposte_team *team,
                                    rp_vocabulary *vocabulary, riposte_error *error);
 
 /* Text that spells a symbol is an unknown word. */

@@ -1,6 +1,7 @@
 /* The public calls: from paths to dialogs. */
 #include "base/file.h"
 #include "logs/formats.h"
+#include "logs/share.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -66,33 +67,61 @@ static bool is_clutter(const FTSENT *entry) {
     return entry->fts_name[entry->fts_namelen - 1] == '~';
 }
 
-static riposte_status read_folder(riposte_logs *logs, const char *path,
-                                  const riposte_read_options *options, riposte_error *error) {
+typedef RP_ARRAY(const char *) path_list;
+
+static riposte_status list_folder(rp_pool *pool, const char *path, path_list *files,
+                                  riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     RP_NEED(walk && rp_pool_defer(&scratch, close_walk, walk));
-    size_t before = logs->files.count;
+    size_t before = files->count;
     for (FTSENT *entry; (entry = fts_read(walk));) {
         if (entry->fts_level > 0 && is_clutter(entry)) fts_set(walk, entry, FTS_SKIP);
-        else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE)
-            RP_TRY(read_file(logs, entry->fts_path, options, error));
-        else if (entry->fts_errno)
+        else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE) {
+            const char *file = rp_pool_string(pool, entry->fts_path);
+            RP_NEED(file);
+            RP_PUSH(pool, *files, file);
+        } else if (entry->fts_errno)
             return RP_FAIL(RIPOSTE_IO, "%s: cannot read it: %s; check its permissions",
                            entry->fts_path, strerror(entry->fts_errno));
     }
-    if (logs->files.count > before) return RIPOSTE_OK;
+    if (files->count > before) return RIPOSTE_OK;
     return RP_FAIL(RIPOSTE_BAD_INPUT, "%s: the folder holds no logs; check the path", path);
+}
+
+static riposte_status read_portion(riposte_logs *logs, const char *path, rp_portion portion,
+                                   const riposte_read_options *options, riposte_error *error) {
+    if (portion.from == portion.to) return RIPOSTE_OK;
+    if (portion.from == 0 && portion.to == 1) return read_file(logs, path, options, error);
+    RP_SCOPED_POOL(scratch);
+    riposte_logs *whole;
+    RP_NEW(&scratch, whole, 1);
+    RP_NEED(rp_pool_adopt(&scratch, &whole->pool));
+    RP_TRY(read_file(whole, path, options, error));
+    riposte_log_file *file = whole->files.items;
+    RP_TRY(
+        rp_keep_portion(&logs->pool, whole->dialogs.items, portion, file, &logs->dialogs, error));
+    if (portion.from == 0) RP_PUSH(&logs->pool, logs->files, *file);
+    return RIPOSTE_OK;
 }
 
 static riposte_status read_paths(riposte_logs *logs, const char *const *paths, size_t count,
                                  const riposte_read_options *options, riposte_error *error) {
     if (!count) return RP_FAIL(RIPOSTE_BAD_CALL, "no logs were named; give a file or a folder");
+    RP_SCOPED_POOL(scratch);
+    path_list files = {0};
     for (size_t i = 0; i < count; i++) {
         struct stat facts;
         bool folder =
             strcmp(paths[i], "-") != 0 && stat(paths[i], &facts) == 0 && S_ISDIR(facts.st_mode);
-        RP_TRY((folder ? read_folder : read_file)(logs, paths[i], options, error));
+        if (folder) RP_TRY(list_folder(&scratch, paths[i], &files, error));
+        else RP_PUSH(&scratch, files, paths[i]);
     }
+    rp_portion *portions;
+    RP_NEW(&scratch, portions, files.count);
+    rp_portion_out(options ? options->share : NULL, files.items, files.count, portions);
+    for (size_t i = 0; i < files.count; i++)
+        RP_TRY(read_portion(logs, files.items[i], portions[i], options, error));
     return RIPOSTE_OK;
 }
 

@@ -26,12 +26,14 @@ rp_matrix rp_dense_backward(rp_compute *compute, const rp_dense *layer, rp_matri
 typedef struct {
     float rate;
     uint64_t seed;
+    int first_row; /* where the rows in hand lie in a batch that ranks share */
 } rp_noise;
 
 /* In place, forward or backward; each `place` in a network has its own mask. */
 static inline void rp_drop(rp_compute *compute, rp_noise noise, int place, rp_matrix x) {
     if (noise.rate > 0)
-        rp_dropout(compute, x, noise.rate, rp_hash_pair(noise.seed, (uint64_t)place));
+        rp_dropout(compute, x, noise.rate, rp_hash_pair(noise.seed, (uint64_t)place),
+                   noise.first_row);
 }
 
 rp_matrix rp_zeros(rp_compute *compute, int rows, int columns);

@@ -9,7 +9,8 @@ enum { UPDATES_BETWEEN_AVERAGES = 8, SECONDS_BETWEEN_CHECKPOINTS = 300 };
 
 typedef struct {
     rp_course course;
-    bool stopping;
+    rp_exchange *exchange;
+    bool asked_to_stop, stopping;         /* on this rank; as all have agreed */
     double train_s, epoch_s, epoch_words; /* of this run alone */
     double checkpoint_time;
 } trainer;
@@ -69,12 +70,14 @@ static void report(trainer *run, riposte_progress_kind kind, double fraction,
                                  .train_s = run->train_s,
                                  .figures = figures->items,
                                  .figure_count = figures->count};
-    if (!rp_report(lesson->options, progress)) run->stopping = true;
+    if (!rp_report(lesson->options, progress)) run->asked_to_stop = true;
 }
 
 static riposte_status save_checkpoint(trainer *run, riposte_error *error) {
     run->checkpoint_time = rp_clock();
-    return run->course.lesson->checkpoint ? rp_checkpoint_write(&run->course, error) : RIPOSTE_OK;
+    const rp_lesson *lesson = run->course.lesson;
+    if (!lesson->checkpoint || !rp_is_first(lesson->options->team)) return RIPOSTE_OK;
+    return rp_checkpoint_write(&run->course, error);
 }
 
 /* Judges the weights, or their average, and keeps them if they are the best so far. */
@@ -86,6 +89,8 @@ static riposte_status compete(rp_course *course, int64_t epoch, figure_list *fig
     swap_with_average(course);
     riposte_status status =
         lesson->judge ? lesson->judge(lesson->user, &verdict, error) : RIPOSTE_OK;
+    if (status == RIPOSTE_OK)
+        status = rp_team_follow(lesson->options->team, &verdict.cost, sizeof verdict.cost, error);
     if (status == RIPOSTE_OK && verdict.cost < course->at.best_cost) {
         blend_weights_into(lesson, 1, course->best);
         course->at.best_cost = verdict.cost;
@@ -113,25 +118,51 @@ static riposte_status extend_curve(json_t *curve, int64_t epoch, const figure_li
     return RIPOSTE_OK;
 }
 
+static void add_outcome(rp_outcome *sum, const rp_outcome *outcome) {
+    sum->loss += outcome->loss;
+    sum->count += outcome->count;
+    sum->words += outcome->words;
+    for (size_t i = 0; i < RP_MOST_FIGURES; i++) sum->extras[i] += outcome->extras[i];
+}
+
+static riposte_status take_step(const rp_lesson *lesson, rp_batch batch, rp_outcome *sum,
+                                riposte_error *error) {
+    if (!lesson->divides_batches) {
+        rp_slice own = rp_team_slice(lesson->options->team, (size_t)batch.count);
+        if (!own.count) return RIPOSTE_OK;
+        batch = (rp_batch){batch.examples + own.first, (int)own.count, batch.seed + own.first};
+    }
+    rp_outcome outcome = {0};
+    rp_compute_reset(lesson->compute);
+    RP_TRY(lesson->step(lesson->user, batch, &outcome, error));
+    add_outcome(sum, &outcome);
+    return rp_compute_check(lesson->compute, error);
+}
+
+static riposte_status agree_on_stopping(trainer *run, riposte_error *error) {
+    run->stopping = run->asked_to_stop;
+    return rp_team_merge(run->course.lesson->options->team, &run->stopping, sizeof run->stopping,
+                         error);
+}
+
 static riposte_status make_update(trainer *run, const rp_schedule *schedule, riposte_error *error) {
     rp_course *course = &run->course;
     const rp_lesson *lesson = course->lesson;
     rp_position *at = &course->at;
-    double start = rp_clock(), count = 0;
-    int batches = RP_MAX(lesson->options->accumulate, 1);
-    for (; batches && (size_t)at->batches_done < schedule->batch_count; batches--) {
-        rp_outcome outcome = {0};
-        rp_compute_reset(lesson->compute);
-        RP_TRY(lesson->step(lesson->user, rp_schedule_batch(schedule, (size_t)at->batches_done++),
-                            &outcome, error));
-        RP_TRY(rp_compute_check(lesson->compute, error));
-        count += outcome.count;
-        run->epoch_words += outcome.words;
-        at->totals.loss += outcome.loss;
-        at->totals.count += outcome.count;
-        for (size_t i = 0; i < RP_MOST_FIGURES; i++) at->totals.extras[i] += outcome.extras[i];
+    double start = rp_clock();
+    size_t end = RP_MIN((size_t)at->batches_done + (size_t)RP_MAX(lesson->options->accumulate, 1),
+                        schedule->batch_count);
+    rp_outcome sum = {0};
+    while ((size_t)at->batches_done < end) {
+        rp_batch batch = rp_schedule_batch(schedule, (size_t)at->batches_done++);
+        if ((size_t)at->batches_done == end) batch.exchange = run->exchange;
+        RP_TRY(take_step(lesson, batch, &sum, error));
     }
-    RP_TRY(rp_optimiser_update(&course->optimiser, lesson->compute, count, error));
+    RP_TRY(rp_exchange_finish(run->exchange, error));
+    RP_TRY(rp_team_sum(lesson->options->team, (double *)&sum, sizeof sum / sizeof(double), error));
+    add_outcome(&at->totals, &sum);
+    run->epoch_words += sum.words;
+    RP_TRY(rp_optimiser_update(&course->optimiser, lesson->compute, sum.count, error));
     update_average(course);
     double seconds = rp_clock() - start;
     run->train_s += seconds;
@@ -149,7 +180,7 @@ static riposte_status end_epoch(trainer *run, riposte_error *error) {
     if (course->lesson->rate_decay > 0)
         course->optimiser.settings.rate *= course->lesson->rate_decay;
     course->at = (rp_position){epoch, 0, course->at.best_epoch, course->at.best_cost};
-    return RIPOSTE_OK;
+    return agree_on_stopping(run, error);
 }
 
 static riposte_status run_epoch(trainer *run, riposte_error *error) {
@@ -164,6 +195,7 @@ static riposte_status run_epoch(trainer *run, riposte_error *error) {
         figure_list figures = training_figures(course);
         report(run, RIPOSTE_PROGRESS_STEP,
                (double)course->at.batches_done / (double)schedule.batch_count, &figures);
+        RP_TRY(agree_on_stopping(run, error));
         if (rp_clock() - run->checkpoint_time > SECONDS_BETWEEN_CHECKPOINTS)
             RP_TRY(save_checkpoint(run, error));
     }
@@ -191,7 +223,13 @@ static riposte_status resume(rp_course *course, riposte_error *error) {
 static riposte_status start(rp_course *course, riposte_error *error) {
     const rp_lesson *lesson = course->lesson;
     if (lesson->options->resume && lesson->checkpoint) {
-        if (access(lesson->checkpoint, F_OK) == 0) return resume(course, error);
+        double seen_by = access(lesson->checkpoint, F_OK) == 0;
+        RP_TRY(rp_team_sum(lesson->options->team, &seen_by, 1, error));
+        if (seen_by == rp_ranks(lesson->options->team)) return resume(course, error);
+        if (seen_by > 0)
+            return RP_FAIL(RIPOSTE_IO,
+                           "%s: not every rank can see it; put it on a shared file system",
+                           lesson->checkpoint);
         rp_notify(lesson->options, lesson->stage, "no checkpoint at %s; starting afresh",
                   lesson->checkpoint);
     }
@@ -238,6 +276,8 @@ riposte_status rp_train(const rp_lesson *lesson, json_t **curve, riposte_error *
     RP_TRY(rp_network_twins(lesson->network, &scratch, &course->best, error));
     if (lesson->average_span)
         RP_TRY(rp_network_twins(lesson->network, &scratch, &course->average, error));
+    RP_TRY(
+        rp_exchange_open(&scratch, lesson->options->team, lesson->network, &run.exchange, error));
     RP_TRY(start(course, error));
 
     double saving_s = 0;

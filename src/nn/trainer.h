@@ -4,10 +4,14 @@
  *
  * Nothing in an epoch depends on how many are asked for, and every random number comes from the
  * seed and the position. A resumed run therefore gives the same bytes as an unbroken one.
+ *
+ * The ranks of a team all draw the same batches and each works on a part, so any number of ranks
+ * make the same updates, within rounding.
  */
 #ifndef RP_NN_TRAINER_H
 #define RP_NN_TRAINER_H
 
+#include "nn/exchange.h"
 #include "nn/optimiser.h"
 
 enum { RP_MOST_FIGURES = 4 };
@@ -15,7 +19,8 @@ enum { RP_MOST_FIGURES = 4 };
 typedef struct {
     const uint32_t *examples;
     int count;
-    uint64_t seed; /* for this batch's dropout and sampling */
+    uint64_t seed;         /* for this batch's dropout and sampling */
+    rp_exchange *exchange; /* where gradients that are complete may set off early; may be NULL */
 } rp_batch;
 
 typedef struct {
@@ -32,7 +37,7 @@ typedef struct {
 
 typedef struct {
     const char *stage;
-    const riposte_train_options *options; /* for `seed`, `resume`, `accumulate` and `progress` */
+    const riposte_train_options *options; /* `seed`, `resume`, `accumulate`, `progress`, `team` */
     const char *checkpoint;               /* or NULL */
     uint64_t fingerprint; /* of the data and sizes: another one's checkpoint is refused */
 
@@ -46,10 +51,11 @@ typedef struct {
     size_t epoch_examples; /* 0: all of them */
     const int *lengths;    /* optional: examples of like length then share a batch */
     int batch, epochs;
-    int patience;     /* epochs without a better verdict before stopping; 0 never stops */
-    float rate_decay; /* multiplies the rate after each epoch; 0 keeps it */
-    int average_span; /* judge and keep a running average over about this many updates */
-    bool judge_start; /* the weights at the start compete as epoch 0 */
+    int patience;         /* epochs without a better verdict before stopping; 0 never stops */
+    float rate_decay;     /* multiplies the rate after each epoch; 0 keeps it */
+    int average_span;     /* judge and keep a running average over about this many updates */
+    bool judge_start;     /* the weights at the start compete as epoch 0 */
+    bool divides_batches; /* every rank's `step` gets the whole batch, and reports its own part */
     const char *extra_names[RP_MOST_FIGURES];
 
     void *user;

@@ -1,29 +1,48 @@
 #include "retrieve/contrast.h"
 
 #include "base/threads.h"
+#include "nn/layers.h"
 #include "retrieve/codes.h"
+
+#include <string.h>
 
 enum { ROWS_AT_ONCE = 1024, ROWS_FETCHED_AHEAD = 2, CACHE_LINE_FLOATS = 16 };
 
-rp_matrix rp_contrast(rp_compute *compute, rp_matrix table, rp_picks picks, int count,
-                      float *losses) {
-    rp_matrix sums = rp_temporary(compute, 2 * count, table.columns);
+static riposte_status sum_over(const riposte_team *team, const rp_compute *compute,
+                               rp_matrix matrix, riposte_error *error) {
+    RP_TRY(rp_compute_check(compute, error));
+    return rp_team_sum_floats(team, matrix.data, (size_t)matrix.rows * matrix.stride, error);
+}
+
+riposte_status rp_contrast(rp_compute *compute, const riposte_team *team, rp_matrix table,
+                           rp_picks picks, int count, float *losses, rp_matrix *gradient,
+                           riposte_error *error) {
+    rp_matrix (*fresh)(rp_compute *, int, int) = team ? rp_zeros : rp_temporary;
+    rp_matrix sums = fresh(compute, 2 * count, table.columns);
+    rp_slice texts = rp_team_slice(team, 2 * (size_t)count);
+    picks.starts += texts.first;
+    rp_gather(compute, table, picks, rp_rows(sums, (int)texts.first, (int)texts.count));
+    RP_TRY(sum_over(team, compute, sums, error));
+
+    rp_slice own = rp_team_slice(team, (size_t)count);
+    int first = (int)own.first, rows = (int)own.count;
     rp_matrix vectors = rp_temporary(compute, 2 * count, table.columns);
-    rp_matrix gradient = rp_temporary(compute, 2 * count, table.columns);
-    rp_matrix logits = rp_temporary(compute, count, count);
-    rp_matrix contexts = rp_rows(vectors, 0, count), replies = rp_rows(vectors, count, count);
+    rp_matrix logits = rp_temporary(compute, rows, count);
+    rp_matrix contexts = rp_rows(vectors, first, rows), replies = rp_rows(vectors, count, count);
     float length = sqrtf(RP_CONTRAST_SCALE);
     int own_replies[RP_MOST_CONTRASTED];
-    for (int i = 0; i < count; i++) own_replies[i] = i;
+    for (int i = 0; i < rows; i++) own_replies[i] = first + i;
+    memset(losses, 0, (size_t)count * sizeof *losses);
+    *gradient = fresh(compute, 2 * count, table.columns);
 
-    rp_gather(compute, table, picks, sums);
     rp_normalise(compute, sums, length, vectors);
     rp_product(compute, contexts, replies, logits, RP_TRANSPOSE_RIGHT);
-    rp_softmax_loss(compute, logits, (rp_targets){own_replies, .losses = losses});
-    rp_product(compute, logits, replies, rp_rows(gradient, 0, count), 0);
-    rp_product(compute, logits, contexts, rp_rows(gradient, count, count), RP_TRANSPOSE_LEFT);
-    rp_normalise_backward(compute, sums, length, gradient);
-    return gradient;
+    rp_softmax_loss(compute, logits, (rp_targets){own_replies, .losses = losses + first});
+    rp_product(compute, logits, replies, rp_rows(*gradient, first, rows), 0);
+    rp_product(compute, logits, contexts, rp_rows(*gradient, count, count), RP_TRANSPOSE_LEFT);
+    rp_normalise_backward(compute, sums, length, *gradient);
+    RP_TRY(sum_over(team, compute, *gradient, error));
+    return rp_team_sum_floats(team, losses, (size_t)count, error);
 }
 
 /* One use of a row by a text, chained to the one before. Their numbers start from 1. */

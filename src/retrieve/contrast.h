@@ -5,6 +5,7 @@
 #ifndef RP_RETRIEVE_CONTRAST_H
 #define RP_RETRIEVE_CONTRAST_H
 
+#include "base/team.h"
 #include "compute/compute.h"
 
 enum { RP_MOST_CONTRASTED = 4096 }; /* pairs in a batch */
@@ -13,9 +14,11 @@ enum { RP_MOST_CONTRASTED = 4096 }; /* pairs in a batch */
 #define RP_CONTRAST_SCALE 10.0F
 
 /* `picks` has `count` contexts and then their replies. Fills each context's loss, and gives the
- * gradient of the summed loss by each text's sum, as a temporary. */
-rp_matrix rp_contrast(rp_compute *compute, rp_matrix table, rp_picks picks, int count,
-                      float *losses);
+ * gradient of the summed loss by each text's sum, as a temporary. Each rank does a part of the work
+ * and gets all of both. */
+riposte_status rp_contrast(rp_compute *compute, const riposte_team *team, rp_matrix table,
+                           rp_picks picks, int count, float *losses, rp_matrix *gradient,
+                           riposte_error *error);
 
 /* Adagrad with one sum of squares a row. Each row's gradient is summed in the cache and used at
  * once, so the table needs no copy for gradients or moments. */

@@ -3,6 +3,7 @@
 #include "nn/trainer.h"
 #include "retrieve/contrast.h"
 #include "retrieve/feature_census.h"
+#include "retrieve/retriever_assist.h"
 
 #include <string.h>
 
@@ -28,7 +29,10 @@ typedef struct {
 } worker;
 
 typedef struct {
-    const rp_examples *examples;
+    const riposte_team *team;
+    const rp_examples *examples; /* after the first rank, the training ones of its share alone */
+    rp_slice own; /* the training examples that this rank reads; the first reads the dev ones too */
+    size_t train_count; /* over all ranks */
     rp_census census;
     rp_compute *compute;
     rp_parameter table, squares;
@@ -49,7 +53,12 @@ static riposte_status draw_texts(void *job, int thread, size_t first, size_t end
     rp_bag *bag = &self->workers[thread].bag;
     size_t pairs = (size_t)self->batch.count;
     for (size_t text = first; text < end; text++) {
-        rp_example example = self->examples->items[self->batch.examples[text % pairs]];
+        size_t number = self->batch.examples[text % pairs];
+        self->starts[text + 1] = 0;
+        if (number < self->train_count ? !rp_slice_has(self->own, number)
+                                       : !rp_is_first(self->team))
+            continue;
+        rp_example example = self->examples->items[number - self->own.first];
         riposte_dialog context = rp_example_context(example);
         RP_TRY(text < pairs ? rp_bag_of_context(bag, &context, error)
                             : rp_bag_of_reply(bag, rp_example_reply(example), error));
@@ -76,21 +85,37 @@ static rp_picks picks_of(const teacher *self) {
     return (rp_picks){self->indices, self->starts, self->weights};
 }
 
+/* Closes up the slots, and in a team fills in the texts that the other ranks read. */
+static riposte_status join_slots(teacher *self, size_t texts, riposte_error *error) {
+    int counts[2 * RP_MOST_CONTRASTED];
+    memcpy(counts, self->starts + 1, texts * sizeof *counts);
+    RP_TRY(rp_team_merge(self->team, self->starts + 1, texts * sizeof(int), error));
+    for (size_t text = 0; text < texts; text++) {
+        size_t bytes = (size_t)self->starts[text + 1] * sizeof(int), slot = text * RP_MOST_FEATURES;
+        int at = self->starts[text];
+        if (counts[text]) {
+            memmove(self->indices + at, self->indices + slot, bytes);
+            memmove(self->weights + at, self->weights + slot, bytes);
+        } else {
+            memset(self->indices + at, 0, bytes);
+            memset(self->weights + at, 0, bytes);
+        }
+        self->starts[text + 1] += at;
+    }
+    size_t picks = (size_t)self->starts[texts];
+    RP_TRY(rp_team_merge(self->team, self->indices, picks * sizeof *self->indices, error));
+    return rp_team_merge(self->team, self->weights, picks * sizeof *self->weights, error);
+}
+
 static riposte_status contrast_batch(teacher *self, rp_batch batch, float dropout,
                                      rp_matrix *gradient, double *loss, riposte_error *error) {
     size_t texts = 2 * (size_t)batch.count;
     self->batch = batch;
     self->batch_dropout = dropout;
     RP_TRY(rp_share_work(draw_texts, self, texts, TEXTS_AT_ONCE, self->optimiser.threads, error));
-    for (size_t text = 0; text < texts; text++) {
-        size_t count = (size_t)self->starts[text + 1], slot = text * RP_MOST_FEATURES;
-        memmove(self->indices + self->starts[text], self->indices + slot, count * sizeof(int));
-        memmove(self->weights + self->starts[text], self->weights + slot, count * sizeof(float));
-        self->starts[text + 1] += self->starts[text];
-    }
-    *gradient =
-        rp_contrast(self->compute, self->table.value, picks_of(self), batch.count, self->losses);
-    RP_TRY(rp_compute_check(self->compute, error));
+    RP_TRY(join_slots(self, texts, error));
+    RP_TRY(rp_contrast(self->compute, self->team, self->table.value, picks_of(self), batch.count,
+                       self->losses, gradient, error));
     for (int i = 0; i < batch.count; i++) *loss += self->losses[i];
     if (isfinite(*loss)) return RIPOSTE_OK;
     return RP_FAIL(RIPOSTE_FAILED,
@@ -101,7 +126,8 @@ static riposte_status step(void *user, rp_batch batch, rp_outcome *outcome, ripo
     teacher *self = user;
     rp_matrix gradient;
     RP_TRY(contrast_batch(self, batch, self->dropout, &gradient, &outcome->loss, error));
-    outcome->count = batch.count;
+    outcome->loss /= rp_ranks(self->team);
+    outcome->count = (double)batch.count / rp_ranks(self->team);
     for (int i = 0; i < self->optimiser.threads; i++) {
         outcome->words += (double)self->workers[i].bag.words_read;
         self->workers[i].bag.words_read = 0;
@@ -121,7 +147,7 @@ static riposte_status judge(void *user, rp_verdict *verdict, riposte_error *erro
         rp_batch batch = {members};
         rp_matrix gradient;
         for (size_t i = group; i < count; i += groups)
-            members[batch.count++] = (uint32_t)(examples->train_count + i);
+            members[batch.count++] = (uint32_t)(self->train_count + i);
         rp_compute_reset(self->compute);
         RP_TRY(contrast_batch(self, batch, 0, &gradient, &loss, error));
     }
@@ -135,6 +161,7 @@ static riposte_status first_table(rp_pool *pool, const riposte_train_options *op
     size_t rows = self->census.counts.count, old_rows = old ? old->table.count : 0;
     int width = old ? old->table.width
                     : (int)rp_padded_width(options->embedding ? options->embedding : USUAL_WIDTH);
+    RP_TRY(rp_team_follow(self->team, &width, sizeof width, error));
     if (width > RP_MOST_WIDTH)
         return RP_FAIL(RIPOSTE_BAD_CALL, "the retriever's --embedding is at most %d",
                        RP_MOST_WIDTH);
@@ -153,7 +180,10 @@ static riposte_status first_table(rp_pool *pool, const riposte_train_options *op
             for (int i = 0; i < width; i++)
                 values[i] = first_size * (2 * rp_random_uniform(&random) - 1);
     }
-    return RIPOSTE_OK;
+    if (!options->from) return RIPOSTE_OK;
+    RP_TRY(rp_team_follow(self->team, self->optimiser.squares, rows * sizeof(float), error));
+    return rp_team_follow(self->team, self->table.value.data, rows * (size_t)width * sizeof(float),
+                          error);
 }
 
 static riposte_status open_batches(rp_pool *pool, const rp_training *training, int batch,
@@ -201,6 +231,29 @@ static riposte_status save(const teacher *self, json_t *curve, const rp_section 
     return rp_section_put_json(out, "curve", json_incref(curve), error);
 }
 
+/* The first rank takes the census, as it has all the examples. */
+static riposte_status survey(rp_pool *pool, const rp_training *training, const rp_retriever *old,
+                             teacher *self, riposte_error *error) {
+    RP_SCOPED_POOL(scratch);
+    rp_example_list own = {0};
+    RP_TRY(rp_list_examples(&scratch, rp_own_share(training), &own, error));
+    RP_TRY(rp_team_place(self->team, own.count, &self->own, &self->train_count, error));
+    rp_census *census = &self->census;
+    if (rp_is_first(self->team))
+        RP_TRY(rp_census_take(pool, training, self->examples, old, census, error));
+    size_t count = census->counts.count;
+    RP_TRY(rp_team_follow(self->team, &count, sizeof count, error));
+    uint64_t *keys = census->features.keys.items;
+    if (!rp_is_first(self->team)) {
+        RP_NEW(&scratch, keys, count);
+        RP_NEW(pool, census->counts.items, census->counts.count = count);
+    }
+    RP_TRY(rp_team_follow(self->team, keys, count * sizeof *keys, error));
+    for (size_t i = census->features.keys.count; i < count; i++)
+        RP_TRY(rp_numbering_add(pool, &census->features, keys[i], &(uint32_t){0}, error));
+    return rp_team_follow(self->team, census->counts.items, count * sizeof(uint32_t), error);
+}
+
 riposte_status rp_retriever_train(const rp_training *training, const rp_examples *examples,
                                   const rp_retriever *old, const rp_section *out, bool *finished,
                                   riposte_error *error) {
@@ -209,9 +262,10 @@ riposte_status rp_retriever_train(const rp_training *training, const rp_examples
     int batch = options->batch ? options->batch : USUAL_BATCH;
     if (batch < 2 || batch > RP_MOST_CONTRASTED)
         return RP_FAIL(RIPOSTE_BAD_CALL, "the retriever's --batch is 2 to %d", RP_MOST_CONTRASTED);
-    teacher self = {examples, .dropout = isnan(options->dropout) ? usual_dropout : options->dropout,
+    teacher self = {options->team, examples,
+                    .dropout = isnan(options->dropout) ? usual_dropout : options->dropout,
                     .rate = isnan(options->learning_rate) ? usual_rate : options->learning_rate};
-    RP_TRY(rp_census_take(&pool, training, examples, old, &self.census, error));
+    RP_TRY(survey(&pool, training, old, &self, error));
     RP_TRY(first_table(&pool, options, old, &self, error));
     RP_TRY(open_batches(&pool, training, batch, &self, error));
 
@@ -225,15 +279,25 @@ riposte_status rp_retriever_train(const rp_training *training, const rp_examples
                         .compute = self.compute,
                         .network = &(rp_network){&pool},
                         .carried = &carried,
-                        .example_count = examples->train_count,
+                        .example_count = self.train_count,
+                        .divides_batches = true,
                         .batch = batch,
                         .epochs = options->epochs ? options->epochs
-                                                  : usual_epochs(examples->train_count, batch),
+                                                  : usual_epochs(self.train_count, batch),
                         .user = &self,
                         .step = step,
                         .judge = judge};
     json_t *curve;
     RP_TRY(rp_train(&lesson, &curve, error));
     *finished = json_array_size(curve) >= (size_t)lesson.epochs;
-    return save(&self, curve, out, error);
+    return out ? save(&self, curve, out, error) : RIPOSTE_OK;
+}
+
+riposte_status rp_retriever_assist(const rp_training *training, riposte_error *error) {
+    RP_SCOPED_POOL(pool);
+    rp_example_list own = {0}, dev = {0};
+    RP_TRY(rp_list_examples(&pool, training->share, &own, error));
+    RP_TRY(rp_list_examples(&pool, training->dev, &dev, error));
+    return rp_retriever_train(training, &(rp_examples){own.items, own.count, dev.count}, NULL, NULL,
+                              &(bool){0}, error);
 }

@@ -27,7 +27,14 @@ typedef struct {
     const rp_section *from; /* what this system wrote into the model to go on from, or NULL */
     const char *checkpoint; /* the file for this system's checkpoints, or NULL for none */
     const rp_word_vectors *vectors; /* for adversarial training's cosine reward, or NULL */
+    /* In a team, this rank's run of the training dialogs. `train` then has what rp_teamwork says.
+     */
+    rp_dialogs share;
 } rp_training;
+
+static inline rp_dialogs rp_own_share(const rp_training *training) {
+    return training->options->team ? training->share : training->train;
+}
 
 /* Histories to answer. Each ends just before the agent's turn, and may be empty. */
 typedef struct {

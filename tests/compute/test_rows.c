@@ -50,8 +50,9 @@ DEVICE_TEST(bags_are_gathered_and_scattered) {
 
 DEVICE_TEST(dropout_drops_its_share_and_repeats_its_mask) {
     rp_matrix x = any_matrix(on, 1), before = copy_of(on, x), again = copy_of(on, x);
-    rp_dropout(on->compute, x, 0.25F, 5);
-    rp_dropout(on->compute, again, 0.25F, 5);
+    rp_dropout(on->compute, x, 0.25F, 5, 0);
+    rp_dropout(on->compute, rp_rows(again, 0, 2), 0.25F, 5, 0);
+    rp_dropout(on->compute, rp_rows(again, 2, again.rows - 2), 0.25F, 5, 2);
     double dropped = 0, with_neighbour = 0;
     EACH_ELEMENT (x) {
         dropped += AT(x, i, j) == 0;

@@ -60,7 +60,8 @@ static void a_sampled_softmax_has_its_slope_and_on_average_the_whole_sum(void **
     rp_shortlist shortlist;
     float *chances;
     double stood_for = 0;
-    ASSERT_OK(rp_shortlist_chances(test_pool(), pairs, WORDS, 15, &chances, &test_error));
+    ASSERT_OK(rp_shortlist_chances(test_pool(), &(rp_stock){.own = pairs}, WORDS, 15, &chances,
+                                   &test_error));
     for (int draw = 0; draw < DRAWS; draw++) {
         ASSERT_OK(rp_shortlist_sample(&pass, chances, pairs, &random, &shortlist, &test_error));
         for (size_t i = 0; i < shortlist.words.count; i++)

@@ -21,7 +21,8 @@ static double loss_of(void *user) {
     small_retriever *self = user;
     float losses[PAIRS];
     rp_compute_reset(self->compute);
-    self->text_gradient = rp_contrast(self->compute, self->table.value, picks, PAIRS, losses);
+    ASSERT_OK(rp_contrast(self->compute, NULL, self->table.value, picks, PAIRS, losses,
+                          &self->text_gradient, &test_error));
     ASSERT_OK(rp_compute_check(self->compute, &test_error));
     return (double)losses[0] + losses[1] + losses[2];
 }

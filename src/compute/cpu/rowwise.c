@@ -7,6 +7,7 @@ typedef struct row_task {
     rp_matrix x, y;
     float amount;
     uint64_t seed;
+    int first_row;
     rp_activation activation;
     rp_targets targets;
 } row_task;
@@ -23,11 +24,13 @@ static void each_row(rp_compute *compute, row_task task) {
 
 static void drop_row(const rp_kernels *kernels, const row_task *task, int row) {
     kernels->dropout(rp_row(task->x, row), task->x.columns, task->amount,
-                     (uint32_t)rp_hash_pair(task->seed, (uint64_t)row));
+                     (uint32_t)rp_hash_pair(task->seed, (uint64_t)task->first_row + (uint64_t)row));
 }
 
-void rp_dropout(rp_compute *compute, rp_matrix x, float rate, uint64_t seed) {
-    if (rate > 0) each_row(compute, (row_task){drop_row, x, .amount = rate, .seed = seed});
+void rp_dropout(rp_compute *compute, rp_matrix x, float rate, uint64_t seed, int first_row) {
+    if (rate > 0)
+        each_row(compute,
+                 (row_task){drop_row, x, .amount = rate, .seed = seed, .first_row = first_row});
 }
 
 static void activate_row(const rp_kernels *kernels, const row_task *task, int row) {
