@@ -73,7 +73,9 @@ def two_hosts(folder: Path) -> Iterator[list[str]]:
 def cross_network(args: argparse.Namespace, recipe: str, folder: Path) -> None:
     model = folder / "model"
     with two_hosts(folder) as mpirun:
-        epoch = json.loads(subprocess.check_output([*mpirun, *training(args, recipe, model), "--json"]))
+        epoch = json.loads(
+            subprocess.check_output([*mpirun, *training(args, recipe, model), "--json"])
+        )
         link = json.loads(ip("-n", HOSTS[0], "-json", "-stats", "link", "show", "wire"))[0]
     facts = json.loads(subprocess.check_output([args.program, "inspect", "--json", model]))
     steps = math.ceil(facts["train_turns"] / args.batch)

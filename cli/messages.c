@@ -90,7 +90,9 @@ void cli_put_json(json_t *value) {
 void cli_flush(void) {
     errno = 0;
     if (fflush(stdout) == 0 && !ferror(stdout)) return;
-    if (!errno) cli_fail("cannot write all the results: standard output was closed, or its disk is full; free some space or send them elsewhere");
+    if (!errno)
+        cli_fail("cannot write all the results: standard output was closed, or its disk is full; "
+                 "free some space or send them elsewhere");
     if (errno == EPIPE) cli_fail("standard output was closed before the results ended");
     cli_fail("cannot write the results: %s; free some space or send them elsewhere",
              strerror(errno));

@@ -101,7 +101,8 @@ void cli_team_hold_output(void) {
 }
 
 void cli_team_release_output(void) {
-    char *bytes = module ? cli_take(BYTES_RELAYED_AT_ONCE, 1) : NULL;
+    if (!module) return;
+    char *bytes = cli_take(BYTES_RELAYED_AT_ONCE, 1);
     cli_flush();
     for (int rank = 1; rank < team.size; rank++) {
         for (off_t at = 0;; at += BYTES_RELAYED_AT_ONCE) {

@@ -23,7 +23,7 @@ static bool out_of_step;
 static void wait_gently(MPI_Request *request) {
     for (long polls = 0;; polls++) {
         int done;
-        MPI_Test(request, &done, MPI_STATUS_IGNORE);
+        MPI_Request_get_status(*request, &done, MPI_STATUS_IGNORE);
         if (done) return;
         long nap = 100 * polls < LONGEST_SLEEP_NS ? 100 * polls : LONGEST_SLEEP_NS;
         if (polls < POLLS_BEFORE_SLEEP) sched_yield();
@@ -37,7 +37,8 @@ static bool meet(int64_t errand, bool failed) {
     int64_t least[] = {failed ? own_rank : NOBODY, errand, -errand};
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, least, 3, MPI_INT64_T, MPI_MIN, MPI_COMM_WORLD, &request);
-    wait_gently(&request); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it ends the request
+    wait_gently(&request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     out_of_step = least[0] == NOBODY && least[1] != -least[2];
     first_failed = out_of_step ? 0 : (int)least[0];
     return first_failed == NOBODY;

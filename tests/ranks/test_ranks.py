@@ -17,7 +17,12 @@ DESK, ORDERS = ROOT / "sample" / "help-desk.csv", ROOT / "sample" / "orders.json
 EXACT = {**os.environ, "RIPOSTE_PRODUCTS": "f32", "ASAN_OPTIONS": "detect_leaks=0"}
 # On loopback and shared memory only, which also spares the search for other networks.
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--quiet"]
-for setting in ("pml ob1", "btl self,vader", "oob_tcp_if_include lo", "odls_base_sigkill_timeout 0"):
+for setting in (
+    "pml ob1",
+    "btl self,vader",
+    "oob_tcp_if_include lo",
+    "odls_base_sigkill_timeout 0",
+):
     MPIRUN += ["--mca", *setting.split()]
 TINY = ["--cells=8", "--embedding=8", "--epochs=2", "--batch=16"]
 
@@ -101,7 +106,12 @@ class Ranks(ProgramTest):
             self.assert_same_weights(model, alone)
 
     def test_generators_match_one_rank_with_dropout(self):
-        for system, counts in {"lstm": (2, 3), "blstm": (2,), "hred": (3,), "baseline": (2,)}.items():
+        for system, counts in {
+            "lstm": (2, 3),
+            "blstm": (2,),
+            "hred": (3,),
+            "baseline": (2,),
+        }.items():
             with self.subTest(system):
                 options = ["--pretokenized", f"--system={system}", "--recipe=paper"]
                 self.assert_match_one(counts, self.logs, *options, *TINY)
