@@ -52,7 +52,8 @@ def two_hosts(folder: Path) -> Iterator[list[str]]:
         for host in HOSTS:
             ip("netns", "add", host)
             cleanup.callback(ip, "netns", "delete", host)
-        ip("-n", HOSTS[0], *"link add wire type veth peer name wire netns".split(), HOSTS[1])
+        other_end = ["peer", "name", "wire", "netns", HOSTS[1]]
+        ip("-n", HOSTS[0], "link", "add", "wire", "type", "veth", *other_end)
         for host, address in zip(HOSTS, ADDRESSES, strict=True):
             ip("-n", host, "address", "add", f"{address}/24", "dev", "wire")
             for link in ("lo", "wire"):
