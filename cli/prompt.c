@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { MOST_LINE_MB = 32 };
+
 bool cli_is_interactive(void) {
     return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
 }
@@ -21,10 +23,19 @@ static char *edit_line(const char *prompt) {
 
 static char *read_line(void) {
     char *line = NULL;
-    size_t room = 0;
-    if (getline(&line, &room, stdin) >= 0) return line;
-    free(line);
-    return NULL;
+    size_t length = 0;
+    for (int byte = 0; byte != '\n' && (byte = getchar_unlocked()) != EOF; line[length] = '\0') {
+        if (length == MOST_LINE_MB << 20) {
+            free(line);
+            cli_fail("standard input has a line of over the limit of %d MB; send one message on "
+                     "each line",
+                     MOST_LINE_MB);
+        }
+        bool full = (length & (length - 1)) == 0; /* the room doubles at each power of two */
+        if (full) line = cli_need(realloc(line, 2 * length + 2));
+        line[length++] = (char)byte;
+    }
+    return line;
 }
 
 const char *cli_prompt(const char *prompt) {

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -155,6 +156,9 @@ static ledger *open_file(const char *path, int flags) {
     book->path = path;
     book->file = open(path, flags | O_CLOEXEC, 0600); /* it holds customers' words */
     if (book->file < 0) cli_fail("%s: cannot open it: %s; check the path", path, strerror(errno));
+    struct stat facts;
+    if (fstat(book->file, &facts) == 0 && !S_ISREG(facts.st_mode))
+        cli_fail("%s: this is not a ratings file; name another", path);
     return book;
 }
 
