@@ -96,7 +96,7 @@ static void add_reply(ballot *all, size_t file, const char *text, double score) 
 static void add_replies(const combine_call *call, size_t file, const riposte_item *item,
                         ballot *all) {
     size_t first = all->count;
-    if (item->replies.count == 1 && !item->scores && strchr(item->replies.items[0], '\t'))
+    if (call->files[file].file->plain && strchr(item->replies.items[0], '\t'))
         for (char *rest = cli_format("%s", item->replies.items[0]); rest;)
             add_reply(all, file, strsep(&rest, "\t"), 0);
     else

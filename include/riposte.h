@@ -461,6 +461,7 @@ typedef struct {
     const riposte_item *items;
     size_t count;
     bool dstc6; /* it has S_HYP or S_REF lines */
+    bool plain; /* each line is an item, as it stands */
 } riposte_reply_file;
 
 /* Reads a reply on each line, DSTC6's S_REF and S_HYP lines, an n-best list ("0 ||| text |||

@@ -45,6 +45,7 @@ static riposte_status add_reply(reply_file *file, rp_span text, double score,
 }
 
 static riposte_status read_lines(reply_file *file, riposte_error *error) {
+    file->shown.plain = true;
     for (rp_span line; rp_source_line(&file->source, &line);) {
         RP_TRY(begin_item(file, error));
         RP_TRY(add_reply(file, line, NAN, error));
