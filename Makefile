@@ -12,7 +12,7 @@ all: configure
 	@cmake --build $(BUILD) -j $(JOBS) --target product
 
 configure:
-	@scripts/install-packages build
+	@scripts/install-packages build $(if $(findstring RIPOSTE_MPI=OFF,$(CMAKE_FLAGS)),,mpi)
 	@cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 
 demo: all

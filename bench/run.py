@@ -41,6 +41,7 @@ PARTS = {
     "searching": Part(
         "Beam search", "searching.py AIRLINES --work WORK GENERATOR", "--turns=16 --seconds=0"
     ),
+    "ranks": Part("Training on several ranks", "ranks.py AIRLINES", "--recipes=best"),
     "baselines": Part("Task baselines", "baselines.py GOAL", "--threads=1"),
     "tasks": Part("The task engine", "bench_task_speed DATA", ""),
     "retrieval": Part("Retrieval", "retrieval.py AIRLINES --work WORK"),

@@ -39,7 +39,11 @@ JOBS = {
     "lstm": training("An epoch of `lstm`", "text", "--system=lstm --epochs=1 --pretokenized"),
     "blstm": training("An epoch of `blstm`", "text", "--system=blstm --epochs=1", 20_000),
     "hred": training("An epoch of `hred`", "text", "--system=hred --epochs=1", 20_000),
-    "examples": training("An epoch of `examples`, and its index", "text", "--system=examples --epochs=1 --pretokenized"),
+    "examples": training(
+        "An epoch of `examples`, and its index",
+        "text",
+        "--system=examples --epochs=1 --pretokenized",
+    ),
     "desk": training("Training the help desk", "chat", ""),
     "qdlm": training("Training `qdlm`", "orders", "--system=qdlm"),
     "ffnn": training("An epoch of `ffnn`", "orders", "--system=ffnn --epochs=1"),
