@@ -52,9 +52,6 @@ riposte_status rp_compute_open(rp_pool *pool, int threads, rp_compute **compute,
                                riposte_error *error);
 riposte_status rp_compute_check(const rp_compute *compute, riposte_error *error);
 
-/* Such as "avx2, f32". */
-const char *rp_compute_description(const rp_compute *compute);
-
 /* Zeroed, and lasts as long as the pool. */
 riposte_status rp_matrix_new(rp_pool *pool, int rows, int columns, rp_matrix *matrix,
                              riposte_error *error);
@@ -210,7 +207,6 @@ double rp_gradient_square_sum(rp_compute *compute, const rp_parameter *parameter
 typedef struct {
     float gradient_scale;
     float rate;
-    float decay;  /* decoupled: the share of each weight that is taken off */
     int64_t step; /* from 1 */
     bool lazy;    /* leave a table's untouched rows alone */
 } rp_adam_step;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_WIDTH = 8192, MOST_CONTEXT_WORDS = 1 << 16 };
+enum { MOST_WIDTH = 8192, MOST_CONTEXT_WORDS = 1 << 16, MOST_WORD_BONUS = 100 };
 
 static const rp_recipe paper = {
     .design = {.embedding = 128,
@@ -116,6 +116,7 @@ bool rp_design_parse(json_t *json, rp_design *design) {
     for (design->kind = RIPOSTE_SYSTEM_LSTM; design->kind <= RIPOSTE_SYSTEM_BASELINE;
          design->kind++)
         if (strcmp(name, rp_generator_name(design->kind)) == 0)
-            return sizes_are_sound(design) && within(design->max_words, RP_MOST_REPLY_WORDS);
+            return sizes_are_sound(design) && within(design->max_words, RP_MOST_REPLY_WORDS) &&
+                   fabs(word_bonus) <= MOST_WORD_BONUS;
     return false;
 }

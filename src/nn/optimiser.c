@@ -27,9 +27,7 @@ riposte_status rp_optimiser_update(rp_optimiser *optimiser, rp_compute *compute,
     if (++optimiser->updates < settings->warm_up)
         rate *= (float)optimiser->updates / (float)settings->warm_up;
     for (size_t i = 0; i < parameters; i++) {
-        rp_adam_step step = {(float)scale, rate, rate * settings->decay, optimiser->updates,
-                             settings->lazy};
-        if (named[i].kind == RP_BIAS) step.decay = 0;
+        rp_adam_step step = {(float)scale, rate, optimiser->updates, settings->lazy};
         if (named[i].kind == RP_TABLE && settings->table_rate > 0)
             step.rate *= settings->table_rate;
         rp_adam(compute, named[i].parameter, optimiser->means[i], optimiser->squares[i], step);

@@ -7,7 +7,6 @@
 typedef struct {
     float rate;
     float clip;       /* the longest gradient; 0 for no limit */
-    float decay;      /* decoupled weight decay, as in AdamW; biases have none */
     float table_rate; /* tables learn this many times as fast; 0 means 1 */
     int warm_up;      /* updates over which the rate rises from 0 */
     bool lazy;        /* leave the rows of tables that a batch did not use alone */

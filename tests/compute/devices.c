@@ -1,14 +1,10 @@
 #include "compute/devices.h"
 
-static void check_if_present(void (*check)(device *on), int threads) {
+static void check_if_present(void (*check)(device *on), int threads, double rounding) {
     RP_SCOPED_POOL(pool);
-    device on = {.pool = &pool, .random = {7}};
+    device on = {.pool = &pool, .random = {7}, .rounding = rounding};
     if (rp_compute_open(&pool, threads, &on.compute, &test_error) == RIPOSTE_BAD_CALL) return;
     REQUIRE(on.compute);
-    const char *description = rp_compute_description(on.compute);
-    on.rounding = strstr(description, "bf16")  ? 0x1p-8
-                  : strstr(description, "i16") ? 0x1p-12
-                                               : 0x1p-19;
     check(&on);
     ASSERT_OK(rp_compute_check(on.compute, &test_error));
 }
@@ -16,12 +12,13 @@ static void check_if_present(void (*check)(device *on), int threads) {
 void on_every_device(void (*check)(device *on)) {
     static const char *const sets[] = {"portable", "avx2", "avx512"};
     static const char *const products[] = {"f32", "i16", "onednn-f32", "bf16"};
+    static const double roundings[] = {0x1p-19, 0x1p-11, 0x1p-19, 0x1p-8};
     for (size_t set = 0; set < RP_COUNT(sets); set++) {
         for (size_t product = 0; product < RP_COUNT(products); product++) {
             setenv("RIPOSTE_ISA", sets[set], 1);
             setenv("RIPOSTE_PRODUCTS", products[product], 1);
-            check_if_present(check, 1);
-            check_if_present(check, 3);
+            check_if_present(check, 1, roundings[product]);
+            check_if_present(check, 3, roundings[product]);
         }
     }
     unsetenv("RIPOSTE_ISA");

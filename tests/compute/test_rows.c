@@ -180,11 +180,11 @@ static void check_adam(device *on, bool lazy) {
     rp_matrix value = copy_of(on, p.value), g = copy_of(on, p.gradient), m = copy_of(on, mean),
               v = copy_of(on, square);
     ASSERT_NEAR(rp_gradient_square_sum(on->compute, &p), square_sum, 1e-2);
-    rp_adam(on->compute, &p, mean, square, (rp_adam_step){0.5F, 0.1F, 0.01F, 2, lazy});
+    rp_adam(on->compute, &p, mean, square, (rp_adam_step){0.5F, 0.1F, 2, lazy});
     EACH_ELEMENT (mean) {
         double scaled = 0.5 * AT(g, i, j), first = (0.9 * AT(m, i, j) + 0.1 * scaled) / (1 - 0.81);
         double second = (0.999 * AT(v, i, j) + 0.001 * scaled * scaled) / (1 - 0.999 * 0.999);
-        double moved = 0.99 * AT(value, i, j) - 0.1 * first / (sqrt(second) + 1e-8);
+        double moved = AT(value, i, j) - 0.1 * first / (sqrt(second) + 1e-8);
         ASSERT_NEAR(AT(p.value, i, j), lazy && i % 3 == 0 ? AT(value, i, j) : moved, 1e-6);
         REQUIRE(AT(p.gradient, i, j) == 0 && !touched[i]);
     }

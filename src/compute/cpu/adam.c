@@ -63,8 +63,7 @@ void rp_adam(rp_compute *compute, const rp_parameter *parameter, rp_matrix mean,
     rp_adam_factors factors = {
         .gradient_scale = step.gradient_scale,
         .step_size = (float)(step.rate / (1 - pow(RP_ADAM_MEAN_DECAY, (double)step.step))),
-        .square_correction = (float)(1 / sqrt(1 - pow(RP_ADAM_SQUARE_DECAY, (double)step.step))),
-        .keep = 1 - step.decay};
+        .square_correction = (float)(1 / sqrt(1 - pow(RP_ADAM_SQUARE_DECAY, (double)step.step)))};
     rp_parallel(compute, size_of(parameter), adam_job,
                 &(adam_task){parameter, mean, square, factors, step.lazy});
 }

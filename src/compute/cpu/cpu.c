@@ -1,7 +1,6 @@
 #include "compute/cpu/cpu.h"
 #include "compute/cpu/onednn.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,8 +74,6 @@ riposte_status rp_compute_open(rp_pool *pool, int threads, rp_compute **compute,
     RP_TRY(rp_isa_choose(&isa, error));
     made->kernels = RP_ISA_COPY(rp_kernels, isa);
     RP_TRY(choose_products(isa, &products, error));
-    snprintf(made->description, sizeof made->description, "%s, %s", rp_isa_name(isa),
-             product_names[products]);
     threads = RP_MAX(threads, 1);
     RP_NEW(pool, made->part_sums, threads);
     RP_NEED(made->workers = aligned_alloc(CACHE_LINE, (size_t)threads * sizeof *made->workers));
@@ -89,10 +86,6 @@ riposte_status rp_compute_open(rp_pool *pool, int threads, rp_compute **compute,
 riposte_status rp_compute_check(const rp_compute *compute, riposte_error *error) {
     RP_NEED(!compute->failed);
     return RIPOSTE_OK;
-}
-
-const char *rp_compute_description(const rp_compute *compute) {
-    return compute->description;
 }
 
 void rp_compute_reset(rp_compute *compute) {

@@ -36,7 +36,6 @@ struct rp_compute {
     bool failed;
     rp_stack temporaries;
     double *part_sums; /* one for each thread */
-    char description[32];
 };
 
 typedef void (*rp_job)(rp_worker *worker, const void *task);

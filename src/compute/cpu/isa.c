@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *rp_isa_name(rp_isa isa) {
+static const char *name_of(rp_isa isa) {
     static const char *const names[RP_ISA_COUNT] = {"portable", "avx2", "avx512"};
     return names[isa];
 }
@@ -23,9 +23,9 @@ riposte_status rp_isa_choose(rp_isa *isa, riposte_error *error) {
     const char *forced = getenv("RIPOSTE_ISA");
     if (!forced || !*forced) return RIPOSTE_OK;
     for (*isa = RP_ISA_PORTABLE; *isa <= best; ++*isa)
-        if (strcmp(forced, rp_isa_name(*isa)) == 0) return RIPOSTE_OK;
+        if (strcmp(forced, name_of(*isa)) == 0) return RIPOSTE_OK;
     return RP_FAIL(RIPOSTE_BAD_CALL, "RIPOSTE_ISA=%s: this CPU cannot run it; unset it, or use %s",
-                   forced, rp_isa_name(best));
+                   forced, name_of(best));
 }
 
 riposte_status rp_kernels_choose(const rp_kernels **kernels, riposte_error *error) {

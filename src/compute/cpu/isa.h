@@ -9,8 +9,6 @@ typedef enum { RP_ISA_PORTABLE, RP_ISA_AVX2, RP_ISA_AVX512, RP_ISA_COUNT } rp_is
 /* The best set that this CPU runs, or the one that RIPOSTE_ISA names. */
 riposte_status rp_isa_choose(rp_isa *isa, riposte_error *error);
 
-const char *rp_isa_name(rp_isa isa);
-
 /* Declares a table's copies: `extern const table_type RP_ISA_COPIES(name);` */
 #define RP_ISA_COPIES(name) name##_portable, name##_avx2, name##_avx512
 

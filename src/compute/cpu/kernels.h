@@ -23,12 +23,11 @@ static inline rp_operand rp_block(rp_operand whole, rp_range rows, rp_range colu
     return whole;
 }
 
-/* In fixed point, each block of this depth takes one float a column for each two rows, and one
- * more. */
-enum { RP_FIXED_DEPTH = 256 };
+/* In fixed point, a column takes so many words for each block of this depth. */
+enum { RP_FIXED_DEPTH = 256, RP_FIXED_WORDS = RP_FIXED_DEPTH / 2 + 2 };
 
 typedef struct {
-    float gradient_scale, step_size, square_correction, keep;
+    float gradient_scale, step_size, square_correction;
 } rp_adam_factors;
 
 #define RP_ADAM_MEAN_DECAY 0.9

@@ -14,7 +14,7 @@ rp_right rp_prepare(rp_worker *worker, rp_operand right) {
     rp_right ready = {right, right.rows ? worker->products : RP_PRODUCTS_F32};
     if (ready.products == RP_PRODUCTS_F32) ready.packed = rp_worker_pack(worker, right);
     if (ready.products != RP_PRODUCTS_I16) return ready;
-    int rows = (right.rows + RP_FIXED_DEPTH - 1) / RP_FIXED_DEPTH * (RP_FIXED_DEPTH / 2 + 1);
+    int rows = (right.rows + RP_FIXED_DEPTH - 1) / RP_FIXED_DEPTH * RP_FIXED_WORDS;
     ready.packed = rp_worker_take(worker, rp_packed_floats(worker->kernels, rows, right.columns),
                                   sizeof(float));
     if (ready.packed) worker->kernels->pack_fixed(right, ready.packed);

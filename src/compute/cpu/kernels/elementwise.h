@@ -79,7 +79,7 @@ static void adam(float *value, float *gradient, float *mean, float *square, int 
             factors.step_size * m / (square_root(v) * factors.square_correction + RP_ADAM_EPSILON);
         store(mean + at, m, n);
         store(square + at, v, n);
-        store(value + at, factors.keep * load(value + at, n) - change, n);
+        store(value + at, load(value + at, n) - change, n);
     });
 }
 
