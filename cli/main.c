@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unicode/uclean.h>
 #include <unistd.h>
 
 typedef struct {
@@ -57,13 +58,28 @@ static bool is_one_of(const char *word, const char *first, const char *second) {
     return strcmp(word, first) == 0 || strcmp(word, second) == 0;
 }
 
-/* Jansson's parser and writer go on after a failed allocation, dropping text or reading past it.
- * Other threads may be at work, so nothing is released. */
-static void *take_for_json(size_t bytes) {
-    void *memory = malloc(bytes);
-    if (memory) return memory;
+/* Jansson and ICU go on after some failed allocations, and then drop text or crash. Other threads
+ * may be at work, so nothing is released. */
+static void *resize_or_end(const void *context, void *old, size_t bytes) {
+    (void)context;
+    void *memory = realloc(old, bytes);
+    if (memory || !bytes) return memory;
     cli_note("out of memory; use less data or smaller sizes");
     _exit(CLI_FAILED);
+}
+
+static void *take_for_json(size_t bytes) {
+    void *memory = malloc(bytes);
+    return memory ? memory : resize_or_end(NULL, NULL, bytes);
+}
+
+static void *take_for_icu(const void *context, size_t bytes) {
+    return resize_or_end(context, NULL, bytes);
+}
+
+static void free_for_icu(const void *context, void *memory) {
+    (void)context;
+    free(memory);
 }
 
 int main(int argc, const char **argv) {
@@ -72,6 +88,7 @@ int main(int argc, const char **argv) {
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, 0);
     json_set_alloc_funcs(take_for_json, free);
+    u_setMemoryFunctions(NULL, take_for_icu, resize_or_end, free_for_icu, &(UErrorCode){0});
     if (argc < 2) {
         print_overview(stderr);
         return CLI_WRONG_CALL;
