@@ -10,7 +10,7 @@
 enum { LEAST_STEP = 1 << 16, MOST_STEP = 1 << 24 };
 
 /* Deflate passes this ratio only where a few bytes repeat; one dialog over and over gives 350. */
-enum { MOST_RATIO = 500, HARMLESS_BYTES = 64 << 20 };
+enum { MOST_RATIO = 500, HARMLESS_BYTES = 16 << 20 };
 
 static void close_gzip(void *file) {
     gzclose(file);
