@@ -88,15 +88,19 @@ static riposte_texts *gather_references(const cli_reply_file *files, size_t file
 int command_score(int argc, const char **argv) {
     score_call call = {.options = {.resamples = 1000, .seed = 1}};
     parse(&call, argc, argv);
-    const cli_reply_file *files = cli_read_reply_files(call.hypotheses, call.encoding, NULL);
+    cli_list paths = {0};
+    for (size_t i = 0; i < call.hypotheses.count; i++)
+        cli_list_add(&paths, call.hypotheses.items[i]);
+    for (size_t i = 0; i < call.references.count; i++)
+        cli_list_add(&paths, call.references.items[i]);
+    const cli_reply_file *files = cli_read_reply_files(paths, call.encoding, NULL);
     if (!call.references.count && !files->file->dstc6)
         cli_wrong_call("give the true replies with --references FILE");
     riposte_texts *systems = cli_take(call.hypotheses.count, sizeof *systems);
     for (size_t s = 0; s < call.hypotheses.count; s++) systems[s] = best_replies(&files[s]);
     const riposte_texts *references =
         call.references.count
-            ? gather_references(cli_read_reply_files(call.references, call.encoding, files),
-                                call.references.count)
+            ? gather_references(files + call.hypotheses.count, call.references.count)
             : gather_references(files, 1);
 
     riposte_results *results;

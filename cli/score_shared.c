@@ -25,18 +25,30 @@ static void free_reply_file(void *file) {
     riposte_reply_file_free(file);
 }
 
+static bool is_blank(const riposte_item *item) {
+    return item->replies.count == 1 && !*item->replies.items[0] && !item->context.count;
+}
+
 const cli_reply_file *cli_read_reply_files(cli_list paths, const char *encoding,
                                            const cli_reply_file *like) {
     cli_reply_file *files = cli_take(paths.count, sizeof *files);
-    if (!like) like = files;
+    const cli_reply_file *shortest = files;
     for (size_t i = 0; i < paths.count; i++) {
         riposte_reply_file *file;
         CLI_TRY(riposte_reply_file_read(paths.items[i], encoding, &file, &error));
         files[i] = (cli_reply_file){paths.items[i], cli_keep(file, free_reply_file)};
+        if (file->count < shortest->file->count) shortest = &files[i];
+    }
+    if (!like) like = shortest;
+    for (size_t i = 0; i < paths.count; i++) {
+        riposte_reply_file *file = files[i].file;
+        size_t count = file->count;
+        while (file->count > like->file->count && is_blank(&file->items[file->count - 1]))
+            file->count--;
         if (file->count != like->file->count)
             cli_fail("%s has %zu items but %s has %zu; give each file one for each dialog (empty "
                      "lines count)",
-                     paths.items[i], file->count, like->path, like->file->count);
+                     paths.items[i], count, like->path, like->file->count);
     }
     return files;
 }

@@ -12,10 +12,11 @@ const cli_option *cli_measure_options(riposte_score_options *options);
 
 typedef struct {
     const char *path;
-    const riposte_reply_file *file;
+    riposte_reply_file *file;
 } cli_reply_file;
 
-/* Reads files that last until exit. Each must have as many items as `like`, or else the first. */
+/* Reads files that last until exit. Each must have as many items as `like`, or else the
+ * shortest, but for empty lines at its end. */
 const cli_reply_file *cli_read_reply_files(cli_list paths, const char *encoding,
                                            const cli_reply_file *like);
 

@@ -27,6 +27,25 @@ static riposte_status add(const collector *into, rp_span entity, rp_span field, 
 
 /* ---- Lines of facts ---- */
 
+/* Steps past a title or comment, if numbered facts follow it. */
+static void skip_title(rp_source *source) {
+    enum { LONGEST_TITLE = 10, FACTS_TO_SEE = 2 };
+    rp_source ahead = *source, first = ahead;
+    rp_span line;
+    rp_fact_line fact;
+    for (int lines = 0, facts = 0; lines < LONGEST_TITLE && rp_source_filled_line(&ahead, &line);
+         lines++) {
+        bool numbered = !memchr(line.text, ',', line.length) &&
+                        !memchr(line.text, ';', line.length) && rp_cut_line_number(&line) == 1 &&
+                        rp_span_starts(line, " ");
+        facts = numbered && rp_fact_split(line, &fact) ? facts + 1 : 0;
+        if (!facts) first = ahead;
+        if (facts < FACTS_TO_SEE) continue;
+        *source = first;
+        return;
+    }
+}
+
 static bool has_fact_lines(rp_source source) {
     rp_span line;
     rp_fact_line fact;
@@ -156,6 +175,7 @@ static riposte_status read_content(collector *into, rp_pool *scratch, rp_buffer 
     size_t before = into->facts->count;
     RP_TRY(rp_source_open(scratch, content, NULL, source, error));
     rp_source_plain_spaces(source);
+    skip_title(source);
     if (rp_is_json(*source)) RP_TRY(rp_each_record(source, true, visit, into, error));
     else if (has_fact_lines(*source)) RP_TRY(read_lines(into, source, error));
     else RP_TRY(read_table(into, scratch, source, error));

@@ -100,6 +100,7 @@ static void knowledge_bases_agree_in_every_form(void **state) {
     static const char *const forms[] = {
         "1 old mill R_size\tvery big\n1 old mill R_rank\t2\n",
         "1 old mill R_size very big\r\n\r\n1 old mill R_rank 2\r\n",
+        "Places, as of May\n\n1 old mill R_size\tvery big\n1 old mill R_rank\t2\n",
         "old mill\tR_size\tvery big\nold mill\tR_rank\t2\n",
         "name,R_size,R_rank\nold mill,very big,2\n",
         "place\tR_size\tR_rank\nold mill\tvery big\t2\n",

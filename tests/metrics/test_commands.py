@@ -118,10 +118,13 @@ class Score(ProgramTest):
         self.assertIn("no METEOR: item 1 has a text of over 2000 words", done.stderr)
         self.assertIn("ROUGE_L: 1.000000", done.stdout)
 
+    def test_empty_lines_after_the_last_dialog_are_ignored(self):
+        self.assertEqual(self.score(replies=lines(REPLIES) + "\n \n").stdout, self.score().stdout)
+
     def test_bad_input_gets_one_line_that_names_the_cause(self):
         not_a_table = self.write("notes.txt", "0.5\na\nb\nhello\n")
         for options, files, cause in [
-            ([], {"replies": lines(REPLIES) + "\n"}, "r0.txt has 6 items but"),
+            ([], {"replies": "\n" + lines(REPLIES)}, "replies.txt has 7 items but"),
             ([], {"replies": ""}, "replies.txt: it is empty"),
             ([], {"replies": b"ok\ncan\x92t\n"}, "replies.txt:2:"),
             ([], {"replies": "0 ||| a ||| 1\n2 ||| b ||| 1\n"}, "replies.txt:2: item 2"),
