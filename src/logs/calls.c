@@ -7,7 +7,11 @@ static riposte_status read_arguments(rp_reader *reader, rp_calls *calls, const j
     rp_span text = rp_span_trim(rp_string_span(given));
     *arguments = "{}";
     if (!given || (json_is_string(given) && !text.length)) return RIPOSTE_OK;
-    if (text.length) given = rp_json_keep(&scratch, json_loadb(text.text, text.length, 0, NULL));
+    if (text.length) {
+        json_t *parsed;
+        RP_TRY(rp_json_parse(&scratch, text.text, text.length, 0, &parsed, error));
+        given = parsed;
+    }
     if (!json_is_object(given)) {
         rp_reader_note(reader, RP_DROPPED_ARGUMENTS);
         calls->damaged = true;

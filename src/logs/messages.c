@@ -119,8 +119,12 @@ static riposte_status read_content(rp_messages *chat, const json_t *content, rp_
 static riposte_status add_call_message(rp_messages *chat, const json_t *content,
                                        riposte_error *error) {
     RP_SCOPED_POOL(scratch);
-    if (json_is_string(content))
-        content = rp_json_keep(&scratch, json_loads(json_string_value(content), 0, NULL));
+    if (json_is_string(content)) {
+        json_t *parsed;
+        rp_span text = rp_string_span(content);
+        RP_TRY(rp_json_parse(&scratch, text.text, text.length, 0, &parsed, error));
+        content = parsed;
+    }
     if (!content)
         return RP_FAIL(RIPOSTE_BAD_INPUT, "its function call is not JSON; write it as "
                                           "{\"name\": \"...\", \"arguments\": {...}}");

@@ -135,6 +135,7 @@ static riposte_status add_phrases(evidence *seen, uint32_t lead, const rp_step *
 
 /* The alias goes into the model, so its value must be one that many share. */
 static bool may_keep(const evidence *seen, const rp_cell *cell) {
+    if (seen->schema->fields.items[cell->field].personal) return false;
     if (seen->schema->fields.items[cell->field].form == RP_FORM_TEXT)
         return rp_schema_meaning(seen->schema, cell->value.key) != RP_ABSENT;
     uint32_t kind = kind_of(seen, cell);
@@ -224,7 +225,7 @@ static riposte_status take_best(evidence *seen, riposte_error *error) {
         said->taken = true;
         rp_pool *pool = seen->schema->pool;
         const char *value = rp_pool_copy(pool, pair->value.text.text, pair->value.text.length);
-        const char *alias = rp_pool_copy(pool, said->text.text, said->text.length);
+        const char *alias = rp_pool_copy(seen->pool, said->text.text, said->text.length);
         RP_NEED(value && alias);
         RP_TRY(rp_schema_add_meaning(seen->schema, value, alias, pair->kind, error));
     }

@@ -1,5 +1,7 @@
 #include "task/calibrate.h"
 
+#include "task/familiarity.h"
+
 #include <math.h>
 
 enum { MOST_CASES = 1500 };

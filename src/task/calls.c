@@ -1,22 +1,24 @@
 /* Writing a proposed call as JSON. */
+#include "task/paths.h"
 #include "task/proposals.h"
 
-/* A value goes in bare where the logs have it so, and it is a number or a truth value. */
-static json_t *json_value(const char *text, bool quoted) {
-    json_t *bare = quoted ? NULL : json_loads(text, JSON_DECODE_ANY, NULL);
-    return bare ? bare : json_string(text);
-}
+#include <errno.h>
 
-static riposte_status set_argument(rp_pool *pool, json_t *arguments, const char *name,
+/* A value goes in bare where the logs have it so, and it is a number or a truth value. */
+static riposte_status set_argument(rp_pool *pool, json_t *arguments, const char *path,
                                    const rp_field *field, const rp_held_value *value, bool quoted,
                                    riposte_error *error) {
     if (!value->value.key) return RIPOSTE_OK;
     const char *text = rp_spell(pool, field, value);
     RP_NEED(text);
-    if (json_object_set_new(arguments, name, json_value(text, quoted)))
-        return RP_FAIL(RIPOSTE_BAD_INPUT, "the value for %s is not UTF-8; convert the dialog",
-                       name);
-    return RIPOSTE_OK;
+    json_t *made = NULL;
+    if (!quoted) RP_TRY(rp_json_parse(pool, text, strlen(text), JSON_DECODE_ANY, &made, error));
+    errno = 0;
+    if (rp_set_at_path(arguments, path, made ? json_incref(made) : json_string(text)))
+        return RIPOSTE_OK;
+    RP_NEED(errno != ENOMEM);
+    return RP_FAIL(RIPOSTE_BAD_INPUT, "the value for %s is not UTF-8; convert the dialog",
+                   field ? field->name : path);
 }
 
 riposte_status rp_write_call(rp_pool *pool, const rp_dialog_state *state,
@@ -29,12 +31,14 @@ riposte_status rp_write_call(rp_pool *pool, const rp_dialog_state *state,
     RP_NEED(arguments);
     for (size_t i = 0; i < tool->argument_count; i++) {
         const rp_field *field = &schema->fields.items[tool->arguments[i].slot];
-        RP_TRY(set_argument(&scratch, arguments, field->name, field, &proposal->values[i],
+        const char *path = *tool->arguments[i].path ? tool->arguments[i].path : field->name;
+        RP_TRY(set_argument(&scratch, arguments, path, field, &proposal->values[i],
                             tool->arguments[i].quoted, error));
     }
     for (size_t i = 0; i < state->extra_count; i++)
         RP_TRY(set_argument(&scratch, arguments, state->extras[i].name, NULL,
                             state->beliefs[schema->slot_count + i].values, true, error));
+    rp_close_lists(arguments);
     *call = (riposte_call){.name = tool->name, .arguments = rp_json_text(pool, arguments)};
     RP_NEED(call->arguments);
     return RIPOSTE_OK;

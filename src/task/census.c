@@ -30,7 +30,6 @@ static riposte_status count_value(rp_census *census, uint32_t field, rp_value va
         return RIPOSTE_OK;
     }
     if (called && !counted->calls++) counted->value = value; /* as calls spell it */
-    owner->slot |= called;
     rp_tally_add(&counted->dialogs, transcript);
     rp_tally_add(&owner->dialogs, transcript);
     return RIPOSTE_OK;
@@ -67,13 +66,14 @@ static riposte_status find_tool(rp_census *census, rp_span name, rp_counted_tool
 }
 
 static riposte_status count_argument(rp_census *census, rp_counted_tool *tool, uint32_t field,
-                                     bool quoted, riposte_error *error) {
-    size_t at = 0;
-    while (at < tool->arguments.count && tool->arguments.items[at].field != field) at++;
+                                     const rp_cell *cell, riposte_error *error) {
+    uint32_t at;
+    RP_TRY(rp_numbering_add(census->pool, &tool->fields, field, &at, error));
     if (at == tool->arguments.count)
-        RP_PUSH(census->pool, tool->arguments, (rp_counted_argument){field});
+        RP_PUSH(census->pool, tool->arguments,
+                (rp_counted_argument){field, .path = cell->path ? cell->path : ""});
     tool->arguments.items[at].count++;
-    tool->arguments.items[at].quoted += quoted;
+    tool->arguments.items[at].quoted += cell->quoted;
     return RIPOSTE_OK;
 }
 
@@ -88,7 +88,8 @@ static riposte_status count_cells(rp_census *census, const rp_transcript *transc
         const rp_cell *cell = &transcript->cells.items[at];
         RP_TRY(find_field(census, cell->name, cell->name_key, &field, error));
         RP_TRY(count_value(census, field, cell->value, transcript, tool, error));
-        if (tool) RP_TRY(count_argument(census, tool, field, cell->quoted, error));
+        census->fields.items[field].slot |= tool && !cell->path;
+        if (tool) RP_TRY(count_argument(census, tool, field, cell, error));
     }
     return RIPOSTE_OK;
 }
@@ -149,7 +150,7 @@ static riposte_status name_place(rp_census *census, const rp_counted_tool *tool,
 /* A field's own name in the place of its value leaves it open. */
 static riposte_status count_place(rp_census *census, rp_counted_tool *tool, const text_calls *calls,
                                   size_t place, riposte_error *error) {
-    rp_counted_argument argument = {0};
+    rp_counted_argument argument = {.path = ""};
     RP_TRY(name_place(census, tool, calls, place, &argument.field, error));
     census->fields.items[argument.field].slot = true;
     tool->calls = 0;

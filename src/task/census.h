@@ -23,6 +23,7 @@ typedef struct {
     uint32_t field;
     size_t count, quoted;
     rp_span blank;
+    const char *path;
 } rp_counted_argument;
 
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
     bool textual;
     size_t calls;
     RP_ARRAY(rp_counted_argument) arguments;
+    rp_numbering fields; /* of those */
 } rp_counted_tool;
 
 typedef struct {

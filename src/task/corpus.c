@@ -109,10 +109,15 @@ static riposte_status learn_words(const rp_task_corpus *corpus, rp_schema *schem
     uint32_t number;
     for (size_t i = 0; i < corpus->taught; i++)
         RP_TRY(count_words(&words, &corpus->items[i], error));
-    for (size_t i = 0; i < words.plain.tallies.count; i++)
-        if (rp_is_shared(&words.plain.tallies.items[i]))
-            RP_TRY(rp_numbering_add(schema->pool, &schema->plain_words,
-                                    words.plain.keys.keys.items[i], &number, error));
+    RP_ARRAY(uint32_t) dialogs = {0};
+    for (size_t i = 0; i < words.plain.tallies.count; i++) {
+        if (!rp_is_shared(&words.plain.tallies.items[i])) continue;
+        RP_TRY(rp_numbering_add(schema->pool, &schema->plain_words, words.plain.keys.keys.items[i],
+                                &number, error));
+        RP_PUSH(schema->pool, dialogs, words.plain.tallies.items[i].count);
+    }
+    schema->word_dialogs = dialogs.items;
+    schema->dialog_count = (uint32_t)corpus->taught;
     for (size_t i = 0; i < words.names.count; i++) {
         uint64_t word = words.name_keys.keys.items[i];
         if (words.names.items[i] >= RP_SHARED_DIALOGS &&
@@ -215,8 +220,8 @@ static riposte_status learn_usual_values(const rp_task_corpus *corpus, rp_schema
             }
     for (size_t i = 0; i < schema->slot_count; i++) {
         size_t most = votes[i].most;
-        if (most >= 2 * RP_SHARED_DIALOGS && most * 10 >= votes[i].unsaid * 7 &&
-            most * 20 >= votes[i].calls)
+        if (!schema->fields.items[i].personal && most >= 2 * RP_SHARED_DIALOGS &&
+            most * 10 >= votes[i].unsaid * 7 && most * 20 >= votes[i].calls)
             schema->fields.items[i].usual = votes[i].usual;
     }
     return RIPOSTE_OK;

@@ -3,6 +3,7 @@
 #include "base/stored.h"
 #include "task/proposals.h"
 
+#include <errno.h>
 #include <math.h>
 
 enum { SHOWN_MOVES = 5, MOST_DRAWN_MOVES = 40, LONGEST_DRAWN_LABEL = 60 };
@@ -22,13 +23,22 @@ static const char *slot_name(const rp_dialog_state *state, size_t slot) {
                                      : state->extras[slot - schema->slot_count].name;
 }
 
+/* A library's caller may pass text that is not UTF-8, which is shown as null. */
+static json_t *pack_text(rp_span text) {
+    errno = 0;
+    json_t *packed = json_stringn(text.text, text.length);
+    return packed || errno == ENOMEM ? packed : json_null();
+}
+
 static json_t *pack_state(const rp_dialog_state *state) {
     json_t *values = json_object();
     for (size_t slot = 0; slot < rp_belief_count(state); slot++) {
         const rp_held_value *held = rp_settled(&state->beliefs[slot]);
-        if (held)
-            json_object_set_new(values, slot_name(state, slot),
-                                json_stringn(held->value.text.text, held->value.text.length));
+        if (!held ||
+            !json_object_set_new(values, slot_name(state, slot), pack_text(held->value.text)))
+            continue;
+        json_decref(values);
+        return NULL;
     }
     return values;
 }
@@ -51,9 +61,9 @@ static json_t *pack_step(rp_pool *pool, const rp_dialog_state *state, const rp_s
                        ? json_string(rp_move_label(pool, state->model, state->moves[0]))
                    : cluster & RP_SLOTS_CLUSTER ? pack_types(state)
                                                 : json_null();
-    return json_pack("{ss so? so? sI so}", "speaker", step->type == RP_USER_STEP ? "user" : "agent",
-                     "text", json_stringn(step->text.text, step->text.length), "form", form,
-                     "cluster", (json_int_t)cluster, "state", pack_state(state));
+    return json_pack("{ss so so sI so}", "speaker", step->type == RP_USER_STEP ? "user" : "agent",
+                     "text", pack_text(step->text), "form", form, "cluster", (json_int_t)cluster,
+                     "state", pack_state(state));
 }
 
 /* Follows the dialog again, to show the state after each turn. */
@@ -174,8 +184,7 @@ static json_t *describe_slot(const rp_schema *schema, const rp_field *field) {
     static const char *const forms[] = {"text", "number", "date", "time", "flag"};
     int counts[2] = {0};
     for (size_t i = 0; i < schema->meanings.count; i++)
-        counts[schema->meanings.items[i].alias != NULL] +=
-            schema->meanings.items[i].kind == field->kind;
+        counts[schema->meanings.items[i].alias] += schema->meanings.items[i].kind == field->kind;
     return json_pack("{ss ss si si ss*}", "name", field->name, "form", forms[field->form], "values",
                      counts[0], "aliases", counts[1], "default",
                      field->usual.key ? field->usual.text.text : NULL);

@@ -1,6 +1,8 @@
 /* From the census to the schema: which fields, tools and values are kept, and what they are like.
  */
 #include "task/census.h"
+#include "task/paths.h"
+#include "task/personal.h"
 #include "text/letters.h"
 
 enum { FEW_VALUES = 8 };
@@ -12,6 +14,7 @@ typedef struct {
     size_t calls, listed_calls;
     size_t forms[RP_FORM_COUNT];
     size_t spellings[RP_AS_TITLE + 1];
+    size_t traits[RP_ALL_TRAITS + 1]; /* uses by the set of traits */
 } profile;
 
 typedef struct {
@@ -47,6 +50,7 @@ static riposte_status take_profiles(builder *from, riposte_error *error) {
         field->rare_uses += rp_is_shared(&value->dialogs) ? 0 : uses;
         field->commonest = RP_MAX(field->commonest, uses);
         field->forms[rp_form_of(value->value.text)] += uses;
+        field->traits[rp_value_traits(value->value.text)] += uses;
         field->calls += value->calls;
         field->listed_calls += value->listed ? value->calls : 0;
         if (value->calls) count_spelling(field, value->value.text);
@@ -54,13 +58,29 @@ static riposte_status take_profiles(builder *from, riposte_error *error) {
     return RIPOSTE_OK;
 }
 
+/* Where the values are codes or addresses, a new one has what nearly all of them have. */
+static unsigned find_traits(const profile *seen) {
+    unsigned shared = 0;
+    for (unsigned trait = 1; trait < RP_ALL_TRAITS; trait *= 2) {
+        size_t uses = 0;
+        for (unsigned set = 0; set <= RP_ALL_TRAITS; set++)
+            uses += set & trait ? seen->traits[set] : 0;
+        if (seen->distinct >= RP_SHARED_DIALOGS && uses * 100 >= seen->uses * 97) shared |= trait;
+    }
+    return shared & (RP_HAS_DIGIT | RP_HAS_AT) ? shared : 0;
+}
+
 static rp_field describe_field(const rp_counted_field *counted, const profile *seen) {
     rp_field field = {.listed = counted->listed && seen->listed_calls * 100 >= seen->calls * 99,
                       .closed = seen->distinct <= FEW_VALUES && seen->uses >= 5 * seen->distinct};
+    field.traits = find_traits(seen);
     /* An either-or has no third value. */
     field.listed |= counted->slot && seen->distinct == 2 && !seen->rare_uses && seen->uses >= 30;
     for (rp_form form = 0; form < RP_FORM_COUNT; form++)
         if (seen->uses && seen->forms[form] * 10 >= seen->uses * 9) field.form = form;
+    field.personal = !counted->listed && field.form != RP_FORM_FLAG &&
+                     rp_is_personal_field(counted->name, field.form == RP_FORM_NUMBER);
+    if (field.personal) field.listed = field.closed = false;
     for (rp_spelling way = RP_AS_TITLE; way > RP_AS_TYPED; way--)
         if (seen->calls &&
             seen->spellings[way] * 100 >=
@@ -85,13 +105,26 @@ static riposte_status add_field(builder *from, uint32_t counted, riposte_error *
     return rp_schema_add_field(schema, field, error);
 }
 
+/* Inside an argument a rare key may be a customer's, and there may be more keys than slots. */
+static bool is_slot(const builder *from, const rp_counted_argument *argument) {
+    enum { MOST_INNER_SLOTS = RP_MOST_SLOTS * 3 / 4 };
+    return !*argument->path || from->profiles[argument->field].number != RP_ABSENT ||
+           (rp_is_shared(&from->census.fields.items[argument->field].dialogs) &&
+            from->schema->fields.count < MOST_INNER_SLOTS);
+}
+
 static riposte_status add_tool(builder *from, const rp_counted_tool *seen, riposte_error *error) {
     rp_schema *schema = from->schema;
-    rp_tool tool = {.argument_count = seen->arguments.count, .textual = seen->textual};
+    rp_tool tool = {.textual = seen->textual};
     RP_NEED(tool.name = rp_pool_copy(from->pool, seen->name.text, seen->name.length));
-    RP_NEW(schema->pool, tool.arguments, tool.argument_count);
-    for (size_t i = 0; i < tool.argument_count; i++) {
+    RP_NEW(schema->pool, tool.arguments, seen->arguments.count);
+    size_t left_out = 0;
+    for (size_t i = 0; i < seen->arguments.count; i++) {
         const rp_counted_argument *counted = &seen->arguments.items[i];
+        if (!is_slot(from, counted)) {
+            left_out += rp_item_place(counted->path) ? 0 : counted->count;
+            continue;
+        }
         RP_TRY(add_field(from, counted->field, error));
         if (schema->fields.count > RP_MOST_SLOTS || schema->tools.count == RP_MOST_TOOLS)
             return RP_FAIL(
@@ -99,12 +132,14 @@ static riposte_status add_tool(builder *from, const rp_counted_tool *seen, ripos
                 "the logs have over %d tools or %d names of arguments; train a model for "
                 "each group of tools",
                 RP_MOST_TOOLS, RP_MOST_SLOTS);
-        tool.arguments[i] =
-            (rp_argument){from->profiles[counted->field].number, counted->count >= seen->calls,
-                          counted->quoted * 2 >= counted->count,
-                          rp_pool_copy(schema->pool, counted->blank.text, counted->blank.length)};
-        RP_NEED(tool.arguments[i].blank);
+        rp_argument *argument = &tool.arguments[tool.argument_count++];
+        *argument = (rp_argument){
+            from->profiles[counted->field].number, counted->count >= seen->calls,
+            counted->quoted * 2 >= counted->count,
+            rp_pool_copy(schema->pool, counted->blank.text, counted->blank.length), counted->path};
+        RP_NEED(argument->blank);
     }
+    tool.opaque = left_out * 5 > seen->calls;
     return rp_schema_add_tool(schema, tool, error);
 }
 
@@ -142,6 +177,26 @@ static riposte_status merge_kinds(builder *from, riposte_error *error) {
     return RIPOSTE_OK;
 }
 
+/* A result may give back a personal argument under another name. */
+static void spread_personal(rp_schema *schema) {
+    rp_field *fields = schema->fields.items;
+    for (size_t slot = 0; slot < schema->slot_count; slot++)
+        for (size_t i = schema->slot_count; fields[slot].personal && i < schema->fields.count; i++)
+            fields[i].personal |=
+                fields[i].form == RP_FORM_TEXT && fields[i].kind == fields[slot].kind;
+}
+
+/* The items of a list are of one kind, however few values the later ones have. */
+static void merge_items(rp_schema *schema, const rp_tool *tool) {
+    for (size_t i = 0; i < tool->argument_count; i++) {
+        const rp_field *own = &schema->fields.items[tool->arguments[i].slot],
+                       *first =
+                           &schema->fields.items[tool->arguments[rp_item_in_front(tool, i)].slot];
+        if (own->form == first->form && own->form == RP_FORM_TEXT)
+            merge(schema, own->kind, first->kind);
+    }
+}
+
 static bool has_digit_or_at(rp_span text) {
     for (size_t i = 0; i < text.length; i++)
         if (text.text[i] == '@' || (text.text[i] >= '0' && text.text[i] <= '9')) return true;
@@ -156,8 +211,8 @@ static bool is_vocabulary(const builder *from, const rp_counted_value *value,
     const profile *seen = &from->profiles[value->field];
     size_t slots = from->schema->slot_count, uses = value->dialogs.count;
     size_t dialogs = from->census.fields.items[value->field].dialogs.count;
-    if (!(slots ? field->kind < slots : field->closed) || !rp_is_shared(&value->dialogs) ||
-        (!field->closed && has_digit_or_at(value->value.text)))
+    if (field->personal || !(slots ? field->kind < slots : field->closed) ||
+        !rp_is_shared(&value->dialogs) || (!field->closed && has_digit_or_at(value->value.text)))
         return false;
     return (seen->rare_uses * 2 <= seen->uses && seen->commonest * 25 >= dialogs) ||
            (uses >= 3 * RP_SHARED_DIALOGS && uses * 25 >= dialogs);
@@ -213,6 +268,8 @@ riposte_status rp_learn_layout(const rp_task_corpus *corpus, const rp_facts *kno
     schema->slot_count = schema->fields.count;
     for (uint32_t i = 0; i < from.census.fields.count; i++) RP_TRY(add_field(&from, i, error));
     RP_TRY(merge_kinds(&from, error));
+    for (size_t i = 0; i < schema->tools.count; i++) merge_items(schema, &schema->tools.items[i]);
+    spread_personal(schema);
     find_calendar(&from);
     return add_values(&from, error);
 }

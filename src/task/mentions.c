@@ -1,4 +1,5 @@
 /* Marking: finding the values in what was said, and the record that it speaks of. */
+#include "task/personal.h"
 #include "task/transcript.h"
 
 enum { MOST_MENTIONS = 256, MOST_GUESSES = 96, LONGEST_GUESS = 10, LONGEST_VALUE = 32 };
@@ -29,23 +30,30 @@ static void offer(marker *at, rp_mention mention) {
     if (at->count < MOST_MENTIONS) at->found[at->count++] = mention;
 }
 
-static void find_phrases(marker *at, uint16_t first) {
+static riposte_status find_phrases(marker *at, uint16_t first, riposte_error *error) {
     const rp_schema *schema = at->schema;
     uint64_t key = 0;
     for (uint16_t i = first; i < at->step->term_count; i++) {
         if (at->step->terms[i].shape == RP_TERM_MARK) continue;
         key = rp_join(key, at->step->terms[i].hash);
         uint32_t phrase = rp_numbering_find(&schema->phrases, key);
-        if (phrase == RP_ABSENT) return;
+        if (phrase == RP_ABSENT) break;
         for (uint32_t next = schema->first_meanings.items[phrase]; next != RP_ABSENT;) {
             const rp_meaning *meaning = &schema->meanings.items[next];
             next = meaning->next;
             /* What "tomorrow" was in the logs says nothing of another day. */
             if (at->told_today && meaning->kind == schema->form_kinds[RP_FORM_DATE]) continue;
-            offer(at, (rp_mention){meaning->value, meaning->kind, first, i + 1,
+            rp_value value = meaning->value;
+            uint32_t start = at->step->terms[first].start;
+            rp_span typed = {at->step->text.text + start, at->step->terms[i].end - start};
+            if (meaning->sealed)
+                RP_TRY(rp_fill_outline(at->transcript->pool, value.text.text, typed, &value.text,
+                                       error));
+            offer(at, (rp_mention){value, meaning->kind, first, i + 1,
                                    meaning->alias ? RP_BY_ALIAS : RP_BY_NAME});
         }
     }
+    return RIPOSTE_OK;
 }
 
 static bool is_findable(const marker *at, const rp_cell *cell) {
@@ -109,7 +117,7 @@ static riposte_status find_mentions(marker *at, riposte_error *error) {
     for (uint16_t i = 0; i < step->term_count;) {
         at->rivals = at->count;
         if (step->terms[i].shape != RP_TERM_MARK) {
-            find_phrases(at, i);
+            RP_TRY(find_phrases(at, i, error));
             find_result_values(at, i);
             if (forms) RP_TRY(find_quantities(at, i, forms, error));
         }

@@ -17,11 +17,12 @@ typedef struct {
 } rp_task_calibration;
 
 typedef struct {
-    rp_schema schema;
+    rp_schema schema; /* first, for parts.h */
     rp_acts acts;
     rp_chooser tracker; /* which mention, if any, gives a slot its value */
     rp_chooser pointer; /* which record a turn speaks of */
     rp_chooser filler;  /* which value an argument or a gap takes */
+    rp_chooser topics;  /* the words of openings, as in familiarity.h */
     rp_classifier policy;
     rp_ngrams ngrams;
     rp_task_calibration calibration;
@@ -55,7 +56,7 @@ static inline uint32_t rp_move_class(const rp_task_model *model, uint32_t move) 
 }
 
 typedef struct {
-    rp_section schema, acts, tracker, pointer, filler, policy, ngrams, knowledge;
+    rp_section schema, acts, tracker, pointer, filler, topics, policy, ngrams, knowledge;
 } rp_task_sections;
 
 rp_task_sections rp_task_sections_of(const rp_section *section);

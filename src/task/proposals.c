@@ -1,6 +1,7 @@
 #include "task/proposals.h"
 
 #include "base/best.h"
+#include "task/familiarity.h"
 #include "task/restraints.h"
 
 #include <math.h>
@@ -242,5 +243,9 @@ riposte_status rp_draft_replies(rp_pool *pool, const rp_dialog_state *state,
     }
     sort_proposals(&at);
     proposals->count = RP_MIN(proposals->count, wanted);
+    /* To ask on and on would get nowhere. */
+    const rp_act *next = proposals->count ? rp_move_act(model, proposals->items[0].move) : NULL;
+    if (next && next->ask_count && rp_is_evasive(state, proposals->opinions.matched))
+        proposals->familiarity = fminf(proposals->familiarity, RP_STRANGE);
     return RIPOSTE_OK;
 }

@@ -1,10 +1,10 @@
 #include "task/qdlm.h"
 
 #include "base/stored.h"
+#include "task/parts.h"
 #include "task/proposals.h"
 
 #include <math.h>
-
 #include <time.h>
 
 /* Below these a person takes the turn, unless the caller sets a limit. Many wordings may be right,
@@ -12,11 +12,11 @@
 static const double LEAST_FOR_WORDS = 0.15, LEAST_FOR_CALLS = 0.3;
 
 rp_task_sections rp_task_sections_of(const rp_section *section) {
-    return (rp_task_sections){
-        rp_section_of(section, "schema"),  rp_section_of(section, "acts"),
-        rp_section_of(section, "tracker"), rp_section_of(section, "pointer"),
-        rp_section_of(section, "filler"),  rp_section_of(section, "policy"),
-        rp_section_of(section, "ngrams"),  rp_section_of(section, "knowledge")};
+    return (rp_task_sections){rp_section_of(section, "schema"),   rp_section_of(section, "acts"),
+                              rp_section_of(section, "tracker"),  rp_section_of(section, "pointer"),
+                              rp_section_of(section, "filler"),   rp_section_of(section, "topics"),
+                              rp_section_of(section, "policy"),   rp_section_of(section, "ngrams"),
+                              rp_section_of(section, "knowledge")};
 }
 
 static riposte_status load_calibration(const rp_section *in, rp_task_calibration *calibration,
@@ -41,6 +41,7 @@ static riposte_status load(const rp_section *in, const rp_style *style, const vo
     RP_TRY(rp_chooser_load(&parts.tracker, &model->tracker, error));
     RP_TRY(rp_chooser_load(&parts.pointer, &model->pointer, error));
     RP_TRY(rp_chooser_load(&parts.filler, &model->filler, error));
+    RP_TRY(rp_chooser_load(&parts.topics, &model->topics, error));
     RP_TRY(rp_classifier_load(&parts.policy, &model->policy, error));
     RP_TRY(rp_ngrams_load(&parts.ngrams, &model->ngrams, error));
     RP_TRY(rp_knowledge_base_load(&parts.knowledge, &model->knowledge, error));
@@ -114,8 +115,9 @@ static riposte_status follow_and_propose(rp_pool *pool, const rp_task_model *mod
     RP_TRY(rp_transcribe(pool, &model->schema, &request->contexts.items[context],
                          work->today.key ? &work->day : NULL, &work->transcript, error));
     rp_dialog_state *state = &work->state;
-    *state = (rp_dialog_state){model,        &work->transcript, &work->choice,
-                               work->extras, work->extra_count, work->today};
+    *state = (rp_dialog_state){model,           &work->transcript, &work->choice,
+                               work->extras,    work->extra_count, work->today,
+                               request->options};
     RP_TRY(rp_state_start(pool, state, error));
     while (state->at < work->transcript.step_count) rp_state_follow(state);
     return rp_draft_replies(pool, state, request->options->tools, request->options->tool_count,
@@ -183,8 +185,7 @@ static riposte_status describe(const void *model, json_t *description, riposte_e
     return rp_task_describe(model, description, error);
 }
 
-const rp_system rp_qdlm_system = {
-    .name = "qdlm",
+static const rp_system part = {
     .train = rp_task_train,
     .load = load,
     .open_scratch = open_scratch,
@@ -193,25 +194,49 @@ const rp_system rp_qdlm_system = {
     .describe = describe,
 };
 
+static riposte_status train_parts(const rp_training *training, const rp_section *out,
+                                  riposte_error *error) {
+    return rp_parts_train(&part, training, out, error);
+}
+
+static riposte_status load_parts(const rp_section *in, const rp_style *style, const void **model,
+                                 riposte_error *error) {
+    (void)style;
+    return rp_parts_load(&part, in, model, error);
+}
+
+const rp_system rp_qdlm_system = {"qdlm", .train = train_parts, .load = load_parts, RP_PARTS_CALLS};
+
 riposte_status rp_qdlm_run_call(const void *loaded, const rp_facts *knowledge, rp_pool *pool,
                                 const riposte_call *call, const char **result,
                                 riposte_error *error) {
-    const rp_task_model *model = loaded;
-    uint32_t tool = rp_numbering_find(&model->schema.tool_keys, rp_key_of(call->name));
-    json_t *arguments = rp_json_keep(pool, json_loads(call->arguments, 0, NULL));
-    *result = NULL;
-    if (tool == RP_ABSENT || !json_is_object(arguments)) return RIPOSTE_OK;
     RP_SCOPED_POOL(scratch);
-    rp_knowledge_base base = model->knowledge;
-    if (knowledge->count) RP_TRY(rp_knowledge_base_build(&scratch, knowledge, &base, error));
-    return rp_knowledge_base_query(&base, pool, arguments, model->schema.tools.items[tool].textual,
-                                   result, error);
+    const rp_parts *parts = loaded;
+    json_t *arguments;
+    *result = NULL;
+    RP_TRY(rp_json_parse(pool, call->arguments, strlen(call->arguments), 0, &arguments, error));
+    for (size_t i = 0; i < parts->count && !*result && json_is_object(arguments); i++) {
+        const rp_task_model *model = parts->models[i];
+        uint32_t tool = rp_numbering_find(&model->schema.tool_keys, rp_key_of(call->name));
+        if (tool == RP_ABSENT) continue;
+        rp_knowledge_base base = model->knowledge;
+        if (knowledge->count) RP_TRY(rp_knowledge_base_build(&scratch, knowledge, &base, error));
+        RP_TRY(rp_knowledge_base_query(&base, pool, arguments,
+                                       model->schema.tools.items[tool].textual, result, error));
+    }
+    return RIPOSTE_OK;
 }
 
-bool rp_qdlm_keeps_turn(const void *loaded, const char *reply) {
-    const rp_acts *acts = &((const rp_task_model *)loaded)->acts;
+static bool keeps_turn(const rp_acts *acts, const char *reply) {
     for (const rp_act *act = acts->items; act < acts->items + acts->count; act++)
         for (size_t i = 0; act->keeps_turn && i < act->template_count; i++)
             if (!act->templates[i].gap_count && !strcmp(act->templates[i].tail, reply)) return true;
+    return false;
+}
+
+bool rp_qdlm_keeps_turn(const void *loaded, const char *reply) {
+    const rp_parts *parts = loaded;
+    for (size_t i = 0; i < parts->count; i++)
+        if (keeps_turn(&((const rp_task_model *)parts->models[i])->acts, reply)) return true;
     return false;
 }

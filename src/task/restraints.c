@@ -1,5 +1,7 @@
 #include "task/restraints.h"
 
+#include "task/items.h"
+
 /* Shares a chance among the questions that ask only for slots marked as wanted. */
 static bool ask_for(rp_drafting *at, const bool *wanted, float chance) {
     const rp_task_model *model = at->state->model;
@@ -103,13 +105,16 @@ static riposte_status draft_call(rp_drafting *at, uint32_t number, riposte_error
     RP_NEW(at->pool, values, tool->argument_count);
     for (size_t i = 0; i < tool->argument_count; i++) {
         const rp_argument *argument = &tool->arguments[i];
+        const rp_field *field = &state->model->schema.fields.items[argument->slot];
         values[i] = rp_fill(state, rp_argument_site(state, number, i));
-        /* A list or an object cannot be made from words. */
-        bool structured = !argument->quoted &&
-                          state->model->schema.fields.items[argument->slot].form == RP_FORM_TEXT;
-        if (structured && !tool->textual) values[i].value = (rp_value){0};
+        /* JSON that is nested too deeply for slots cannot be made from words. */
+        if (!argument->quoted && field->form == RP_FORM_TEXT && !tool->textual)
+            values[i].value = (rp_value){0};
+        rp_value given = rp_given_value(state, argument->slot);
+        if (given.key) values[i] = (rp_held_value){given, 1, RP_FROM_CALL};
         lacking |= wanted[argument->slot] = argument->required && !values[i].value.key;
     }
+    if (tool->opaque || !rp_settle_items(state, tool, values)) return RIPOSTE_OK;
     if (lacking) ask_for(at, wanted, chance);
     else if (rp_missing_extra(state) != RP_ABSENT) at->extra_question += chance;
     else if (tool->confirmed && !rp_is_confirmed(state, number, values))

@@ -1,5 +1,7 @@
 #include "task/results.h"
 
+#include "task/paths.h"
+
 #include <stdlib.h>
 
 enum { DEEPEST = 4, MOST_VALUE_BYTES = 1024, MOST_RESULT_BYTES = 16 << 20 };
@@ -56,11 +58,40 @@ static riposte_status add_json_cell(rp_transcript *transcript, const char *name,
     return rp_add_cell(transcript, rp_whole(name), (rp_span){copy, length}, false, error);
 }
 
+/* The values in a list or an object each get a cell, with a name such as items[0].size. What is
+ * deeper still is one value. */
+static riposte_status add_inner_cells(rp_transcript *transcript, const char *name, const char *path,
+                                      json_t *value, int depth, riposte_error *error) {
+    rp_pool *pool = transcript->pool;
+    size_t before = transcript->cells.count;
+    if (depth > DEEPEST || !(json_is_object(value) || json_is_array(value))) {
+        RP_TRY(add_json_cell(transcript, name, value, error));
+        if (depth && transcript->cells.count > before) transcript->cells.items[before].path = path;
+        return RIPOSTE_OK;
+    }
+    void *member = json_object_iter(value);
+    size_t items = RP_MIN(json_array_size(value), (size_t)RP_MOST_ITEMS);
+    for (size_t i = 0; (member || i < items) && transcript->cells.count - before < RP_MOST_SLOTS;
+         i++, member = json_object_iter_next(value, member)) {
+        const char *key = member ? json_object_iter_key(member) : NULL;
+        const char *inner_name = key ? rp_pool_format(pool, "%s.%s", name, key)
+                                     : rp_pool_format(pool, "%s[%zu]", name, i);
+        const char *inner_path = key ? rp_pool_format(pool, "%s%c%s", path, RP_KEY_MARK, key)
+                                     : rp_pool_format(pool, "%s%c%zu", path, RP_ITEM_MARK, i);
+        RP_NEED(inner_name && inner_path);
+        RP_TRY(add_inner_cells(transcript, inner_name, inner_path,
+                               key ? json_object_iter_value(member) : json_array_get(value, i),
+                               depth + 1, error));
+    }
+    return RIPOSTE_OK;
+}
+
 riposte_status rp_read_arguments(rp_transcript *transcript, const riposte_call *call,
                                  riposte_error *error) {
     if (!call->arguments || !*call->arguments) return RIPOSTE_OK;
-    json_t *arguments = json_loads(call->arguments, 0, NULL), *value;
-    if (arguments) RP_NEED(rp_json_keep(transcript->pool, arguments));
+    json_t *arguments, *value;
+    RP_TRY(rp_json_parse(transcript->pool, call->arguments, strlen(call->arguments), 0, &arguments,
+                         error));
     if (!json_is_object(arguments) || json_object_size(arguments) > RP_MOST_SLOTS)
         return RP_FAIL(RIPOSTE_BAD_INPUT,
                        "the arguments of %s are not a JSON object of at most %d members; mend the "
@@ -68,7 +99,7 @@ riposte_status rp_read_arguments(rp_transcript *transcript, const riposte_call *
                        call->name, RP_MOST_SLOTS);
     const char *name;
     json_object_foreach (arguments, name, value)
-        RP_TRY(add_json_cell(transcript, name, value, error));
+        RP_TRY(add_inner_cells(transcript, name, name, value, 0, error));
     return RIPOSTE_OK;
 }
 
@@ -190,11 +221,10 @@ riposte_status rp_read_result(rp_transcript *transcript, const rp_schema *schema
                        MOST_RESULT_BYTES >> 20);
     rp_span text = between(step->text.text, step->text.text + step->text.length);
     if (!facts || (text.length && strchr("[{", text.text[0]))) {
-        json_t *result = json_loadb(text.text, text.length, JSON_DECODE_ANY, NULL);
-        if (result) {
-            RP_NEED(rp_json_keep(transcript->pool, result));
-            return read_json(transcript, result, step, error);
-        }
+        json_t *result;
+        RP_TRY(rp_json_parse(transcript->pool, text.text, text.length, JSON_DECODE_ANY, &result,
+                             error));
+        if (result) return read_json(transcript, result, step, error);
     }
     if (facts) return read_facts(transcript, schema, step, error);
     size_t first = transcript->cells.count;

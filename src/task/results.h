@@ -8,7 +8,7 @@
 riposte_status rp_add_cell(rp_transcript *transcript, rp_span name, rp_span value, bool quoted,
                            riposte_error *error);
 
-/* Appends a cell for each argument. They must be a JSON object, or nothing. */
+/* Appends a cell for each value in the arguments. They must be a JSON object, or nothing. */
 riposte_status rp_read_arguments(rp_transcript *transcript, const riposte_call *call,
                                  riposte_error *error);
 

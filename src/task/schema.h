@@ -33,9 +33,11 @@ typedef struct {
     rp_form form;
     uint32_t kind;        /* the first field that draws on the same values */
     rp_spelling spelling; /* of a value never seen before */
+    unsigned traits;      /* as in terms.h, that such a value must have */
     int order;          /* above 0 if results are offered from its highest value down; below, up */
     bool listed;        /* all its values are known, as from a knowledge base */
     bool closed;        /* it has only a few values */
+    bool personal;      /* in training: none of its values may be kept */
     rp_value usual;     /* what the agent takes where the user says nothing */
     rp_value truths[2]; /* of a flag, those that calls hold: people say them in many words */
 } rp_field;
@@ -45,6 +47,7 @@ typedef struct {
     bool required;
     bool quoted;       /* a string in JSON */
     const char *blank; /* what a call in text holds where the slot is empty, or NULL */
+    const char *path;  /* inside a list or an object, as in paths.h; else empty */
 } rp_argument;
 
 typedef struct {
@@ -53,13 +56,15 @@ typedef struct {
     size_t argument_count;
     bool textual;   /* written as a line of text: its name, then the values */
     bool confirmed; /* the logs always have the user agree first */
+    bool opaque;    /* its calls have parts that are no slots, so it is never called */
 } rp_tool;
 
 typedef struct {
     rp_value value;
-    const char *alias; /* the phrase, where it is not the value itself */
+    bool alias; /* the phrase is not the value itself */
     uint32_t kind;
     uint32_t next; /* another meaning of the same phrase */
+    bool sealed;   /* the value's text is only its outline, as in personal.h */
 } rp_meaning;
 
 typedef struct {
@@ -76,6 +81,8 @@ typedef struct {
     RP_ARRAY(uint32_t) first_meanings; /* by phrase; RP_ABSENT for a mere beginning */
 
     rp_numbering plain_words;
+    const uint32_t *word_dialogs; /* how many had each of those */
+    uint32_t dialog_count;
     rp_numbering name_words; /* found inside many values */
     rp_numerals numerals;
     rp_day calendar; /* the day of the logs, as far as they share one */
@@ -91,9 +98,13 @@ static inline rp_schema rp_schema_empty(rp_pool *pool) {
 riposte_status rp_schema_add_field(rp_schema *schema, rp_field field, riposte_error *error);
 riposte_status rp_schema_add_tool(rp_schema *schema, rp_tool tool, riposte_error *error);
 
-/* `value` and `alias` must live as long as the schema. */
+/* `alias` may be NULL. `value` must live as long as the schema. */
 riposte_status rp_schema_add_meaning(rp_schema *schema, const char *value, const char *alias,
                                      uint32_t kind, riposte_error *error);
+
+/* Adds a phrase or its beginning by its key alone, with the meaning, if any. */
+riposte_status rp_schema_add_phrase(rp_schema *schema, uint64_t key, const rp_meaning *meaning,
+                                    riposte_error *error);
 
 /* The first meaning of a phrase, or RP_ABSENT. */
 static inline uint32_t rp_schema_meaning(const rp_schema *schema, uint64_t key) {

@@ -229,9 +229,12 @@ static void add_mentions(options *to, const rp_step *step, bool unknown) {
         if (unknown && open && mention->way == RP_BY_NAME) add_mention(to, step, mention, true);
         else if (mention->kind == to->kind) add_mention(to, step, mention, false);
     }
+    unsigned traits = open ? schema->fields.items[to->slot].traits : 0;
     open &= may_hold_new_value(to, step);
-    for (size_t i = 0; open && i < step->guess_count; i++)
-        add_mention(to, step, &step->guesses[i], true);
+    for (const rp_mention *guess = step->guesses; open && guess < step->guesses + step->guess_count;
+         guess++)
+        if (!traits || (rp_value_traits(guess->value.text) & traits) == traits)
+            add_mention(to, step, guess, true);
 }
 
 static void add_offer(options *to) {

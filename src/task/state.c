@@ -2,7 +2,7 @@
 
 #include "task/tracker.h"
 
-#include <math.h>
+enum { OPENING_STEPS = 3 };
 
 static void forget_offers(rp_dialog_state *state) {
     state->focus = state->first_offer = state->previous_offer = state->last_offer = RP_ABSENT;
@@ -17,6 +17,15 @@ riposte_status rp_state_start(rp_pool *pool, rp_dialog_state *state, riposte_err
     state->asked_extra = RP_ABSENT;
     forget_offers(state);
     return RIPOSTE_OK;
+}
+
+rp_value rp_given_value(const rp_dialog_state *state, uint32_t slot) {
+    for (size_t i = state->options ? state->options->variable_count : 0; i--;) {
+        riposte_setting variable = state->options->variables[i];
+        if (strcmp(variable.name, state->model->schema.fields.items[slot].name) == 0)
+            return rp_value_of(rp_whole(variable.value));
+    }
+    return (rp_value){0};
 }
 
 uint32_t rp_missing_extra(const rp_dialog_state *state) {
@@ -67,36 +76,6 @@ uint32_t rp_find_fitting(const rp_dialog_state *state, uint32_t from) {
     return RP_ABSENT;
 }
 
-void rp_count_rare_words(const rp_dialog_state *state, size_t *words, size_t *rare) {
-    const rp_step *step = state->heard;
-    for (size_t i = 0; step && i < step->term_count; i++) {
-        uint64_t symbol = step->symbols[step->places[i]];
-        bool taken = step->terms[i].shape == RP_TERM_MARK;
-        for (size_t slot = 0; symbol < RP_TERM_MARK && slot < rp_belief_count(state); slot++) {
-            const rp_held_value *held = rp_settled(&state->beliefs[slot]);
-            if (held && held->step == step && held->origin == RP_FROM_USER)
-                taken |= slot >= state->model->schema.slot_count ||
-                         (i >= held->mention->first && i < held->mention->end);
-        }
-        *words += !taken;
-        *rare += !taken && symbol < RP_TERM_MARK;
-    }
-}
-
-/* Weighs the logs' share of rare words against that of a turn about something else. */
-float rp_familiarity(const rp_dialog_state *state) {
-    const float strange_prior = 0.05F, strange_share = 0.5F;
-    float share = state->model->calibration.rare_share;
-    size_t words = 0, rare = 0;
-    rp_count_rare_words(state, &words, &rare);
-    if (!rare) return 1;
-    float odds = logf(strange_prior / (1 - strange_prior)) +
-                 (float)rare * logf(strange_share / share) +
-                 (float)(words - rare) * logf((1 - strange_share) / (1 - share));
-    float familiarity = 1 / (1 + expf(fminf(odds, 30)));
-    return rare == words ? fminf(familiarity, 0.1F) : familiarity;
-}
-
 /* As in the paper, a turn with an entity is quantized by the types known, carried over. */
 static uint32_t quantize_user(const rp_dialog_state *state, const rp_step *step) {
     const rp_task_model *model = state->model;
@@ -114,7 +93,18 @@ static uint32_t quantize_user(const rp_dialog_state *state, const rp_step *step)
     return RP_MOST_MOVES + RP_MIN(cluster, model->acts.user.cluster_count);
 }
 
+/* A request comes first, or after a greeting. */
+static bool is_opening(const rp_dialog_state *state, const rp_step *step) {
+    const rp_act *act = rp_move_act(state->model, state->moves[0]);
+    if (state->at > OPENING_STEPS || state->call || (act && act->ask_count)) return false;
+    for (size_t slot = 0; slot < rp_belief_count(state); slot++)
+        if (rp_settled(&state->beliefs[slot]) && state->beliefs[slot].values[0].step != step)
+            return false;
+    return true;
+}
+
 static void pass_user(rp_dialog_state *state, const rp_step *step) {
+    state->opening = is_opening(state, step) ? step : NULL;
     state->clusters[state->cluster_count++] = quantize_user(state, step);
     for (size_t i = 0; i < step->mention_count; i++)
         state->kinds_said |= (uint64_t)1 << step->mentions[i].kind % 64;

@@ -36,7 +36,8 @@ typedef struct {
     rp_decision *choice; /* scratch */
     const rp_extra_slot *extras;
     size_t extra_count;
-    rp_value today; /* if the caller gave it */
+    rp_value today;                       /* if the caller gave it */
+    const riposte_reply_options *options; /* NULL in training */
 
     size_t at;          /* steps followed */
     rp_belief *beliefs; /* the schema's slots, then the extra ones */
@@ -46,6 +47,7 @@ typedef struct {
     /* The last of each, or NULL. `heard` is cleared when the agent speaks, and `unanswered` when
      * the user does. */
     const rp_step *heard, *unanswered, *speech, *call, *result;
+    const rp_step *opening; /* the user's last turn, if it may be the one to say what is wanted */
     uint32_t moves[RP_RECENT_MOVES];   /* newest first, or RP_ABSENT */
     uint64_t made[RP_MOST_MOVES / 64]; /* a bit for each move so far */
     uint32_t *clusters;
@@ -76,6 +78,9 @@ static inline const rp_held_value *rp_settled(const rp_belief *belief) {
     return belief->values[0].chance > 0.5F ? belief->values : NULL;
 }
 
+/* What the caller gave for a slot, in a variable of its name; else no value. */
+rp_value rp_given_value(const rp_dialog_state *state, uint32_t slot);
+
 /* The first extra slot with no value, or RP_ABSENT. */
 uint32_t rp_missing_extra(const rp_dialog_state *state);
 
@@ -90,12 +95,6 @@ bool rp_is_complete(const rp_dialog_state *state);
  * record agrees with every slot, and give the first from some place on that does, or RP_ABSENT. */
 bool rp_fits_state(const rp_dialog_state *state, uint32_t record);
 uint32_t rp_find_fitting(const rp_dialog_state *state, uint32_t from);
-
-/* Counts the words of the turn heard, outside its values, and the rare ones among them. */
-void rp_count_rare_words(const rp_dialog_state *state, size_t *words, size_t *rare);
-
-/* The chance that the turn heard is of a kind that the logs have, judged by those words. */
-float rp_familiarity(const rp_dialog_state *state);
 
 /* The clusters of users' turns come after the classes of moves. One is a cluster of the quantizer;
  * one with this bit is a vector of the slots known. */

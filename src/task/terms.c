@@ -129,6 +129,17 @@ rp_value rp_value_of(rp_span text) {
     return value;
 }
 
+unsigned rp_value_traits(rp_span text) {
+    unsigned traits = RP_IS_ONE_WORD;
+    for (const char *at = text.text; at < text.text + text.length; at++) {
+        if (is_digit(*at)) traits |= RP_HAS_DIGIT;
+        else if ((*at | 32) >= 'a' && (*at | 32) <= 'z') traits |= RP_HAS_LETTER;
+        else if (*at == '@') traits |= RP_HAS_AT;
+        else if (*at == ' ') traits &= ~(unsigned)RP_IS_ONE_WORD;
+    }
+    return traits;
+}
+
 bool rp_has_terms(rp_span text, const rp_term *terms, size_t count) {
     for (size_t i = 0; i < count; i++) {
         bool found = terms[i].shape == RP_TERM_MARK;

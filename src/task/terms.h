@@ -42,6 +42,11 @@ typedef struct {
 
 rp_value rp_value_of(rp_span text);
 
+enum { RP_HAS_DIGIT = 1, RP_HAS_LETTER = 2, RP_HAS_AT = 4, RP_IS_ONE_WORD = 8, RP_ALL_TRAITS = 15 };
+
+/* Those of the above that hold for a value. Only ASCII letters count. */
+unsigned rp_value_traits(rp_span text);
+
 /* Builds keys and features. A phrase's key joins its terms, but for marks, starting from 0. */
 static inline uint64_t rp_join(uint64_t first, uint64_t second) {
     uint64_t mixed = (first * 0x9e3779b97f4a7c15U + second + 1) * 0xbf58476d1ce4e5b9U;

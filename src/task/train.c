@@ -5,6 +5,7 @@
  */
 #include "base/stored.h"
 #include "task/calibrate.h"
+#include "task/familiarity.h"
 #include "task/tracker.h"
 
 enum { HIDDEN_UNITS = 64, FOLDS = 4, MOST_FREE_TURNS = 60000 };
@@ -20,6 +21,7 @@ typedef struct {
     rp_classifier_lessons policy;
     rp_ngram_counts ngrams;
     uint32_t *flow;
+    rp_openings openings;
     rate confirmations[RP_MOST_TOOLS], completions[RP_MOST_ACTS];
 } teaching;
 
@@ -100,6 +102,8 @@ static riposte_status teach_move(void *user, const rp_dialog_state *state, uint3
     at->flow[(size_t)RP_MIN(state->moves[0], moves) * moves + move]++;
     RP_TRY(rp_ngrams_count(at->policy.pool, &at->ngrams, state->clusters, state->cluster_count,
                            rp_move_class(at->model, move), error));
+    if (state->opening && state->opening + 1 == &state->transcript->steps[state->at])
+        RP_PUSH(at->policy.pool, at->openings, state->opening);
     RP_TRY(rp_teach_policy(state, move, &at->policy, error));
     return said ? teach_act(at, state, said, move, error)
                 : teach_call(at, state, &state->transcript->steps[state->at], error);
@@ -128,6 +132,7 @@ static riposte_status fit(rp_pool *pool, rp_lessons from, const riposte_train_op
     RP_NEW(pool, at.flow, ((size_t)moves + 1) * moves);
     RP_TRY(rp_walk_lessons(&from, model, teach_move, &at, error));
     model->flow = at.flow;
+    RP_TRY(rp_learn_topics(pool, &at.openings, &model->topics, error));
     bool confirming = false;
     for (size_t i = 0; i < model->schema.tools.count; i++)
         confirming |= model->schema.tools.items[i].confirmed = nearly_always(at.confirmations[i]);
@@ -152,6 +157,7 @@ static riposte_status save(const rp_task_model *model, const rp_facts *knowledge
     RP_TRY(rp_chooser_save(&model->tracker, &parts.tracker, error));
     RP_TRY(rp_chooser_save(&model->pointer, &parts.pointer, error));
     RP_TRY(rp_chooser_save(&model->filler, &parts.filler, error));
+    RP_TRY(rp_chooser_save(&model->topics, &parts.topics, error));
     RP_TRY(rp_classifier_save(&model->policy, &parts.policy, error));
     RP_TRY(rp_knowledge_base_save(knowledge, &parts.knowledge, error));
     RP_TRY(rp_put_vector(out, "flow", RP_U32, model->flow, (moves + 1) * moves, error));
@@ -160,10 +166,6 @@ static riposte_status save(const rp_task_model *model, const rp_facts *knowledge
 }
 
 static riposte_status check_options(const rp_training *training, riposte_error *error) {
-    if (training->from)
-        return RP_FAIL(RIPOSTE_BAD_CALL,
-                       "a task model cannot go on from another, since it keeps no dialogs; "
-                       "train on the old and the new logs together, which takes seconds");
     if (training->options->history > RP_LONGEST_HISTORY)
         return RP_FAIL(RIPOSTE_BAD_CALL, "the history can be at most %d clusters",
                        RP_LONGEST_HISTORY);

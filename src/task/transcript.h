@@ -23,6 +23,7 @@ typedef struct {
     uint32_t record;
     uint32_t next; /* in its record */
     bool quoted;
+    const char *path; /* of an argument inside a list or an object, as in paths.h; else NULL */
 } rp_cell;
 
 typedef struct {

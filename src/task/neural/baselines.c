@@ -1,14 +1,15 @@
 #include "task/neural/baselines.h"
 
 #include "task/neural/model.h"
+#include "task/parts.h"
 
-static riposte_status train_ffnn(const rp_training *training, const rp_section *out,
-                                 riposte_error *error) {
+static riposte_status train_ffnn_part(const rp_training *training, const rp_section *out,
+                                      riposte_error *error) {
     return rp_baseline_train(false, training, out, error);
 }
 
-static riposte_status train_memnet(const rp_training *training, const rp_section *out,
-                                   riposte_error *error) {
+static riposte_status train_memnet_part(const rp_training *training, const rp_section *out,
+                                        riposte_error *error) {
     return rp_baseline_train(true, training, out, error);
 }
 
@@ -88,9 +89,30 @@ static riposte_status describe(const void *model, json_t *description, riposte_e
     return RIPOSTE_OK;
 }
 
-#define BASELINE_CALLS                                                                             \
+#define PART_CALLS                                                                                 \
     .load = load, .open_scratch = open_scratch, .propose = propose, .score = score,                \
     .describe = describe
 
-const rp_system rp_ffnn_system = {"ffnn", .train = train_ffnn, BASELINE_CALLS};
-const rp_system rp_memnet_system = {"memnet", .train = train_memnet, BASELINE_CALLS};
+static const rp_system ffnn_part = {.train = train_ffnn_part, PART_CALLS};
+static const rp_system memnet_part = {.train = train_memnet_part, PART_CALLS};
+
+static riposte_status train_ffnn(const rp_training *training, const rp_section *out,
+                                 riposte_error *error) {
+    return rp_parts_train(&ffnn_part, training, out, error);
+}
+
+static riposte_status train_memnet(const rp_training *training, const rp_section *out,
+                                   riposte_error *error) {
+    return rp_parts_train(&memnet_part, training, out, error);
+}
+
+/* The file says which network a part has. */
+static riposte_status load_parts(const rp_section *in, const rp_style *style, const void **model,
+                                 riposte_error *error) {
+    (void)style;
+    return rp_parts_load(&ffnn_part, in, model, error);
+}
+
+const rp_system rp_ffnn_system = {"ffnn", .train = train_ffnn, .load = load_parts, RP_PARTS_CALLS};
+const rp_system rp_memnet_system = {"memnet", .train = train_memnet, .load = load_parts,
+                                    RP_PARTS_CALLS};

@@ -151,12 +151,6 @@ riposte_status rp_baseline_train(bool memory, const rp_training *training, const
     rp_scorer *scorer = &self.model.scorer;
     RP_TRY(choose_design(memory, options, &scorer->design, error));
     const char *name = rp_baseline_name(&scorer->design);
-    if (training->from)
-        return RP_FAIL(
-            RIPOSTE_BAD_CALL,
-            "%s takes its inputs from the logs' schema, so it cannot go on from a model; "
-            "train on the old and the new logs together",
-            name);
     RP_TRY(rp_baseline_prepare(&pool, training, &self.model, &self.train, &self.dev, error));
     if (!self.model.patterns.count)
         return RP_FAIL(

@@ -5,7 +5,7 @@
 #include "task/neural/patterns.h"
 
 typedef struct {
-    rp_schema schema;
+    rp_schema schema; /* first, for parts.h */
     bool words_only;
     rp_numbering features;
     rp_patterns patterns;
