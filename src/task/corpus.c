@@ -262,6 +262,7 @@ riposte_status rp_corpus_learn(rp_pool *pool, const rp_training *training, rp_sc
                                rp_task_corpus *corpus, riposte_error *error) {
     *schema = rp_schema_empty(pool);
     RP_TRY(read_all(pool, training, corpus, error));
+    RP_TRY(rp_remove_greeted_names(corpus, error));
     RP_TRY(rp_learn_layout(corpus, training->knowledge, schema, error));
     RP_TRY(pass_over(corpus, schema, BIND, error));
     RP_TRY(learn_words(corpus, schema, error));

@@ -49,6 +49,8 @@ bool rp_known_before(const rp_transcript *transcript, size_t step, uint64_t key,
 
 /* ---- The stages of rp_corpus_learn ---- */
 
+riposte_status rp_remove_greeted_names(const rp_task_corpus *corpus, riposte_error *error);
+
 /* Fields, tools and shared values, from transcripts that are only read. */
 riposte_status rp_learn_layout(const rp_task_corpus *corpus, const rp_facts *knowledge,
                                rp_schema *schema, riposte_error *error);

@@ -10,6 +10,7 @@ from program import ProgramTest, riposte
 
 DISHES = ["calzone", "tiramisu", "lemonade", "garlic bread", "focaccia", "Mac'n Cheese"]
 PEOPLE = ["Priya", "Olumide", "Zoë"]
+GREETED = ["Anouk", "Bertil", "Cosima Vale", "Dagny", "Emeka"]
 CUSTOMER = "CU40417"
 
 
@@ -27,7 +28,8 @@ def catering(chance):
     trays = [{"dish": dish, "count": chance.randint(2, 9)} for dish in chance.sample(DISHES, 2)]
     del trays[chance.randint(1, 2) :]
     asked = listing([f"{tray['count']} trays of {tray['dish']}" for tray in trays])
-    return [user(f"cater {asked}"), *call("cater", {"ok": True}, trays=trays), agent("Booked.")]
+    said = agent(f"Thanks {chance.choice(GREETED)}! It is booked, {chance.choice(GREETED)}.")
+    return [user(f"cater {asked}"), *call("cater", {"ok": True}, trays=trays), said]
 
 
 def moving(chance):
@@ -103,12 +105,20 @@ class AgentLogsTest(ProgramTest):
         self.assertIsNone(self.arguments([user("annotate PZ12345")]))
 
     def test_no_name_can_be_read_from_the_model_however_common(self):
-        model = self.model.read_bytes()
-        names = [*PEOPLE, CUSTOMER, "Bartholomew", "Wilhelmina"]
-        self.assertEqual([name for name in names if name.encode() in model], [])
+        names = [*PEOPLE, *GREETED, CUSTOMER, "Bartholomew", "Wilhelmina"]
+        network = self.folder / "network.model"
+        options = ["--system=ffnn", "--epochs=1", "-o", network]
+        riposte("train", "-", *options, stdin=pizzeria(240, seed=1))
+        for model in (self.model.read_bytes(), network.read_bytes()):
+            self.assertEqual([name for name in names if name.encode() in model], [])
         slots = json.loads(riposte("inspect", self.model, "--json").stdout)["slots"]
         known = {slot["name"]: slot["values"] for slot in slots}
         self.assertEqual((known["payee"], known["customerId"], known["via"]), (0, 0, 2))
+
+    def test_a_greeting_loses_the_name_that_the_agent_had_from_elsewhere(self):
+        made = call("cater", {"ok": True}, trays=[{"dish": "calzone", "count": 2}])
+        said = self.answer([user("cater 2 trays of calzone"), *made])
+        self.assertEqual(said["replies"][0]["text"], "Thanks! It is booked.")
 
     def test_one_customers_id_is_no_default_but_a_variable_can_give_it(self):
         asked = [user("send a gratuity to Gwen through wilhelmina")]
