@@ -30,32 +30,62 @@ const char *cli_trim_line(char *line) {
     return strncmp(line, mark, strlen(mark)) == 0 ? line + strlen(mark) : line;
 }
 
-static riposte_status bad_lines(riposte_error *error, const char *path, size_t line) {
-    if (line)
-        snprintf(error->message, sizeof error->message,
-                 "%s:%zu: this is not UTF-8 text; save the file as UTF-8", path, line);
-    else
-        snprintf(error->message, sizeof error->message, "%s: cannot read it: %s; check the path",
-                 path, strerror(errno));
-    return error->status = line ? RIPOSTE_BAD_INPUT : RIPOSTE_IO;
+#define BAD_LINES(kind, ...)                                                                       \
+    (snprintf(error->message, sizeof error->message, __VA_ARGS__), error->status = (kind))
+
+/* A spreadsheet puts a cell with a comma or a quote in quotes, and doubles its own. */
+static void unquote(char *line) {
+    size_t length = strlen(line);
+    if (length < 2 || line[0] != '"' || line[length - 1] != '"') return;
+    bool needed = strpbrk(line, ",;") != NULL;
+    for (size_t at = 1; at + 1 < length; at++) {
+        if (line[at] != '"') continue;
+        if (line[++at] != '"' || at + 1 == length) return;
+        needed = true;
+    }
+    if (!needed) return;
+    char *out = line;
+    for (size_t at = 1; at + 1 < length; at++) {
+        at += line[at] == '"';
+        *out++ = line[at];
+    }
+    *out = '\0';
+}
+
+static riposte_status split_lines(const char *path, char *text, size_t length, json_t *lines,
+                                  riposte_error *error) {
+    size_t number = 1;
+    for (char *line = text, *end; line < text + length; line = end + 1, number++) {
+        end = line + strcspn(line, "\r\n");
+        bool whole = *end || end == text + length, pair = end[0] == '\r' && end[1] == '\n';
+        *end = '\0';
+        end += pair;
+        line += cli_trim_line(line) - line;
+        unquote(line);
+        if (!whole || (*line && json_array_append_new(lines, json_string(line)) != 0))
+            return BAD_LINES(RIPOSTE_BAD_INPUT,
+                             "%s:%zu: this is not UTF-8 text; save the file as UTF-8", path,
+                             number);
+    }
+    return RIPOSTE_OK;
 }
 
 riposte_status cli_load_lines(const char *path, json_t *lines, riposte_error *error) {
+    enum { MOST_MB = 32, MOST_BYTES = MOST_MB << 20 };
+    char *text = calloc(MOST_BYTES + 2, 1);
+    if (!text) return BAD_LINES(RIPOSTE_NO_MEMORY, "%s: out of memory", path);
     FILE *file = fopen(path, "re");
-    if (!file) return bad_lines(error, path, 0);
-    riposte_status status = RIPOSTE_OK;
-    char *line = NULL;
-    size_t room = 0, number = 0;
-    for (ssize_t length; status == RIPOSTE_OK && (length = getline(&line, &room, file)) >= 0;) {
-        number++;
-        bool whole = strlen(line) == (size_t)length;
-        const char *text = cli_trim_line(line);
-        if (!whole || (*text && json_array_append_new(lines, json_string(text)) != 0))
-            status = bad_lines(error, path, number);
-    }
-    if (ferror(file)) status = bad_lines(error, path, 0);
-    free(line);
-    fclose(file);
+    size_t length = file ? fread(text, 1, MOST_BYTES + 1, file) : 0;
+    riposte_status status;
+    if (!file || ferror(file))
+        status =
+            BAD_LINES(RIPOSTE_IO, "%s: cannot read it: %s; check the path", path, strerror(errno));
+    else if (length > MOST_BYTES)
+        status = BAD_LINES(RIPOSTE_BAD_INPUT, "%s: it is past the limit of %d MB; split it", path,
+                           MOST_MB);
+    else status = split_lines(path, text, length, lines, error);
+    if (file) fclose(file);
+    free(text);
     return status;
 }
 

@@ -126,6 +126,20 @@ class ReplyTest(ProgramTest):
         done = riposte("rank", "-m", self.desk, "-", stdin=jsonl(*QUESTIONS), status=1)
         self.assertIn("--candidates", done.stderr)
 
+    def test_lists_of_lines_are_read_however_they_were_saved(self):
+        def ranked(path, status=0):
+            options = ["-m", self.desk, "--scores", "--candidates", path, "-"]
+            return riposte("rank", *options, stdin=jsonl(*QUESTIONS), status=status)
+
+        plain = ranked(self.write("plain.txt", 'Yes, it is "on"\n"No"\nSorry\n')).stdout
+        for saved in [
+            'Yes, it is "on"\r"No"\rSorry',
+            '\ufeff"Yes, it is ""on"""\r\n"""No"""\r\n\r\nSorry \r\n',
+        ]:
+            self.assertEqual(ranked(self.write("saved.txt", saved)).stdout, plain)
+        self.assertIn(":2: this is not", ranked(self.write("bad", b"a\r\n\x92"), 1).stderr)
+        self.assertIn("limit of 32 MB", ranked("/dev/zero", 1).stderr)
+
     def test_a_damaged_model_gets_one_line(self):
         whole = self.lstm.read_bytes()
         flipped = whole[:-100] + bytes([whole[-100] ^ 1]) + whole[-99:]
