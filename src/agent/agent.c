@@ -37,13 +37,9 @@ void riposte_agent_free(riposte_agent *agent) {
     free(agent);
 }
 
-const riposte_model *const *rp_agent_models(const riposte_agent *agent, size_t *count) {
-    *count = agent->model_count;
-    return agent->models;
-}
-
-riposte_status rp_agent_begin(riposte_agent *agent, size_t count, int *threads,
-                              riposte_error *error) {
+/* Turns `*threads` into the number that `count` items will use, and makes a worker for each. */
+static riposte_status make_workers(riposte_agent *agent, size_t count, int *threads,
+                                   riposte_error *error) {
     size_t allowed = count < 2 ? 1 : (size_t)rp_thread_count(*threads);
     *threads = (int)RP_MIN(allowed, RP_MAX(count, (size_t)1));
     while (agent->workers.count < (size_t)*threads) {
@@ -63,7 +59,7 @@ riposte_status rp_agent_begin_with(riposte_agent *agent, size_t count,
         return RP_FAIL(RIPOSTE_BAD_CALL, "only a qdlm model of a task can ask for a slot that "
                                          "training never saw; leave out --require");
     settled->count = RP_MAX(settled->count, 1);
-    return rp_agent_begin(agent, count, &settled->threads, error);
+    return make_workers(agent, count, &settled->threads, error);
 }
 
 riposte_status rp_agent_worker(const riposte_agent *agent, int thread, rp_worker **worker,
@@ -141,7 +137,7 @@ riposte_status rp_agent_likelihood(riposte_agent *agent, size_t model, rp_dialog
     size_t batches = (dialogs.count + RP_DIALOGS_AT_ONCE - 1) / RP_DIALOGS_AT_ONCE;
     likelihood_job job = {agent, model, dialogs};
     RP_NEW(&scratch, job.parts, batches);
-    RP_TRY(rp_agent_begin(agent, batches, &threads, error));
+    RP_TRY(make_workers(agent, batches, &threads, error));
     RP_TRY(rp_share_work(weigh_batches, &job, batches, 1, threads, error));
     for (size_t i = 0; i < batches; i++) {
         *loss += job.parts[i].loss;

@@ -23,10 +23,6 @@ struct riposte_agent {
     rp_pool call_result;
 };
 
-/* Turns `*threads` into the number that `count` items will use, and makes a worker for each. */
-riposte_status rp_agent_begin(riposte_agent *agent, size_t count, int *threads,
-                              riposte_error *error);
-
 /* The same, after filling `settled` from the caller's options, which may be NULL. */
 riposte_status rp_agent_begin_with(riposte_agent *agent, size_t count,
                                    const riposte_reply_options *options,

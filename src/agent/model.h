@@ -21,9 +21,6 @@ struct riposte_model {
 /* Reads the file and its settings into `model->pool`, without loading the system itself. */
 riposte_status rp_model_read(const char *path, riposte_model *model, riposte_error *error);
 
-/* Loads all the rest from `root`, whose store lives in `model->pool`. */
-riposte_status rp_model_load(riposte_model *model, riposte_error *error);
-
 /* Loads `privacy` and `style` from `root`, or sets them for a model that masks nothing. */
 riposte_status rp_model_load_privacy(riposte_model *model, riposte_error *error);
 riposte_status rp_model_load_style(riposte_model *model, riposte_error *error);
@@ -39,8 +36,6 @@ static inline riposte_dialog rp_withhold(riposte_dialog dialog) {
         dialog.turn_count--;
     return dialog;
 }
-
-const riposte_model *const *rp_agent_models(const riposte_agent *agent, size_t *count);
 
 /* The negative log-likelihood of all agent turns of unmasked dialogs under one of the agent's
  * models, and the words predicted: 0 where its system has no likelihood. `threads` of 0 is all. */

@@ -30,9 +30,6 @@ rp_span rp_entry_author(const rp_columns *columns, const rp_row *row, rp_speaker
 riposte_status rp_id_in(const rp_columns *columns, const rp_row *row, rp_heading heading,
                         rp_span *id, riposte_error *error);
 
-/* Fills the moments. Where the dates allow one order only, both readings hold that one. */
-riposte_status rp_entries_date(rp_reader *reader, rp_entries *entries, riposte_error *error);
-
 /* Sorts by conversation, numbered from 0 to `conversations`, and by time within each. */
 riposte_status rp_entries_sort(rp_reader *reader, rp_entries *entries, size_t conversations,
                                riposte_error *error);

@@ -52,16 +52,6 @@ riposte_status rp_facts_add(rp_pool *pool, rp_facts *facts, const rp_fact_line *
     return RIPOSTE_OK;
 }
 
-riposte_status rp_facts_parse(rp_pool *pool, const char *text, rp_facts *facts,
-                              riposte_error *error) {
-    for (rp_span rest = rp_span_of(text); rest.length;) {
-        rp_fact_line fact;
-        if (rp_fact_split(rp_span_cut(&rest, '\n'), &fact))
-            RP_TRY(rp_facts_add(pool, facts, &fact, error));
-    }
-    return RIPOSTE_OK;
-}
-
 size_t rp_cut_line_number(rp_span *line) {
     size_t number = 0, at = 0;
     while (at < RP_MIN(line->length, 9) && rp_is_digit(line->text[at]))

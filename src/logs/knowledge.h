@@ -15,9 +15,4 @@ typedef RP_ARRAY(rp_fact) rp_facts;
 riposte_status rp_knowledge_read(rp_pool *pool, const char *path, rp_facts *facts,
                                  riposte_error *error);
 
-/* Appends the facts of a tool turn of bAbI or DSTC6 track 1, which has one on each line. Lines
- * that are no fact, such as "api_call no result", are passed over. */
-riposte_status rp_facts_parse(rp_pool *pool, const char *text, rp_facts *facts,
-                              riposte_error *error);
-
 #endif

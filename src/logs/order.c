@@ -19,7 +19,8 @@ static void settle_order(rp_entries *entries, rp_date_order order) {
 }
 
 /* A row with no time gets NAN. */
-riposte_status rp_entries_date(rp_reader *reader, rp_entries *entries, riposte_error *error) {
+/* Fills the moments. Where the dates allow one order only, both readings hold that one. */
+static riposte_status date_entries(rp_reader *reader, rp_entries *entries, riposte_error *error) {
     bool allowed[2];
     RP_TRY(allowed_orders(reader->options->date_order, allowed, error));
     for (size_t i = 0; i < entries->count; i++) {
@@ -120,7 +121,7 @@ riposte_status rp_entries_sort(rp_reader *reader, rp_entries *entries, size_t co
                                riposte_error *error) {
     RP_TRY(group(reader->scratch, entries, conversations, error));
     if (entries->columns->of[RP_HEAD_TIME] == RP_NO_COLUMN) return RIPOSTE_OK;
-    RP_TRY(rp_entries_date(reader, entries, error));
+    RP_TRY(date_entries(reader, entries, error));
     for (size_t start = 0, end; start < entries->count; start = end) {
         end = conversation_end(entries, start);
         fill_gaps(entries->items + start, end - start);

@@ -42,14 +42,15 @@ static riposte_status count_knowledge(rp_census *census, const rp_facts *knowled
         const rp_fact *fact = &knowledge->items[i];
         uint32_t field;
         if (strcmp(fact->entity, last) != 0) {
-            RP_TRY(find_field(census, rp_whole(RP_ENTITY_FIELD), rp_key_of(RP_ENTITY_FIELD), &field,
-                              error));
-            RP_TRY(count_value(census, field, rp_value_of(rp_whole(fact->entity)), NULL, false,
+            RP_TRY(find_field(census, rp_span_of(RP_ENTITY_FIELD), rp_key_of(RP_ENTITY_FIELD),
+                              &field, error));
+            RP_TRY(count_value(census, field, rp_value_of(rp_span_of(fact->entity)), NULL, false,
                                error));
             last = fact->entity;
         }
-        RP_TRY(find_field(census, rp_whole(fact->field), rp_key_of(fact->field), &field, error));
-        RP_TRY(count_value(census, field, rp_value_of(rp_whole(fact->value)), NULL, false, error));
+        RP_TRY(find_field(census, rp_span_of(fact->field), rp_key_of(fact->field), &field, error));
+        RP_TRY(
+            count_value(census, field, rp_value_of(rp_span_of(fact->value)), NULL, false, error));
     }
     return RIPOSTE_OK;
 }
@@ -144,7 +145,7 @@ static riposte_status name_place(rp_census *census, const rp_counted_tool *tool,
     if (*field != RP_ABSENT) return RIPOSTE_OK;
     const char *name = rp_pool_format(census->pool, "%.*s_%zu", RP_SHOW(tool->name), place + 1);
     RP_NEED(name);
-    return find_field(census, rp_whole(name), rp_key_of(name), field, error);
+    return find_field(census, rp_span_of(name), rp_key_of(name), field, error);
 }
 
 /* A field's own name in the place of its value leaves it open. */

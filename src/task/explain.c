@@ -8,7 +8,8 @@
 
 enum { SHOWN_MOVES = 5, MOST_DRAWN_MOVES = 40, LONGEST_DRAWN_LABEL = 60 };
 
-const char *rp_move_label(rp_pool *pool, const rp_task_model *model, uint32_t move) {
+/* The name of a move's tool or the label of its act, or NULL if memory ran out. */
+static const char *move_label(rp_pool *pool, const rp_task_model *model, uint32_t move) {
     const rp_act *act = rp_move_act(model, move);
     return act ? rp_act_label(pool, &model->schema, act) : model->schema.tools.items[move].name;
 }
@@ -58,7 +59,7 @@ static json_t *pack_types(const rp_dialog_state *state) {
 static json_t *pack_step(rp_pool *pool, const rp_dialog_state *state, const rp_step *step) {
     uint32_t cluster = state->clusters[state->cluster_count - 1];
     json_t *form = step->type != RP_USER_STEP
-                       ? json_string(rp_move_label(pool, state->model, state->moves[0]))
+                       ? json_string(move_label(pool, state->model, state->moves[0]))
                    : cluster & RP_SLOTS_CLUSTER ? pack_types(state)
                                                 : json_null();
     return json_pack("{ss so so sI so}", "speaker", step->type == RP_USER_STEP ? "user" : "agent",
@@ -91,7 +92,7 @@ static json_t *pack_next(rp_pool *pool, const rp_task_model *model, const rp_pro
     for (size_t i = 0; i < best.count; i++) {
         uint32_t class = rp_move_class(model, top[i].index);
         rp_json_push(&next, json_pack("{si ss sf sf}", "cluster", class, "form",
-                                      rp_move_label(pool, model, top[i].index), "probability",
+                                      move_label(pool, model, top[i].index), "probability",
                                       rounded(top[i].score), "ngram",
                                       rounded(proposals->opinions.classes[class])));
     }
@@ -149,7 +150,7 @@ static riposte_status draw_flow(rp_pool *pool, const rp_task_model *model, rp_bu
         pool, graph, error,
         "digraph flow {\n  node [shape=box, style=rounded];\n  m%u [shape=point];\n", moves));
     for (size_t i = 0; i < best.count; i++) {
-        const char *label = rp_move_label(pool, model, drawn[i].index);
+        const char *label = move_label(pool, model, drawn[i].index);
         RP_NEED(label);
         RP_TRY(rp_buffer_format(pool, graph, error, "  m%u [label=\"", drawn[i].index));
         RP_TRY(append_label(pool, graph, label, error));

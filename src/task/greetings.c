@@ -54,7 +54,7 @@ static riposte_status remove_address(rp_pool *pool, const address *found, ripost
     const char *text =
         rp_pool_format(pool, "%.*s%s", (int)from, step->text.text, step->text.text + to);
     RP_NEED(text);
-    step->text = rp_whole(text);
+    step->text = rp_span_of(text);
     size_t kept = found->first;
     for (size_t i = found->end; i < step->term_count; i++, kept++) {
         step->terms[kept] = step->terms[i];

@@ -90,7 +90,7 @@ static riposte_status find_quantities(marker *at, uint16_t first, unsigned forms
     for (const rp_reading *reading = readings; reading < readings + count; reading++) {
         const char *text = rp_pool_string(at->transcript->pool, reading->text);
         RP_NEED(text);
-        offer(at, (rp_mention){rp_value_of(rp_whole(text)), at->schema->form_kinds[reading->form],
+        offer(at, (rp_mention){rp_value_of(rp_span_of(text)), at->schema->form_kinds[reading->form],
                                first, (uint16_t)reading->end, RP_BY_READING, reading->variant});
     }
     return RIPOSTE_OK;

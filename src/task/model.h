@@ -64,9 +64,6 @@ rp_task_sections rp_task_sections_of(const rp_section *section);
 riposte_status rp_task_train(const rp_training *training, const rp_section *out,
                              riposte_error *error);
 
-/* The name of a move's tool or the label of its act, or NULL if memory ran out. */
-const char *rp_move_label(rp_pool *pool, const rp_task_model *model, uint32_t move);
-
 riposte_status rp_task_describe(const rp_task_model *model, json_t *description,
                                 riposte_error *error);
 

@@ -68,7 +68,7 @@ static double likeness(const rp_schema *schema, const riposte_dialog *dialog) {
     for (size_t back = 1; back <= RP_MIN(dialog->turn_count, (size_t)TURNS_READ); back++) {
         const riposte_turn *turn = &dialog->turns[dialog->turn_count - back];
         if (turn->role == RIPOSTE_TOOL) continue;
-        rp_span text = rp_whole(turn->text);
+        rp_span text = rp_span_of(turn->text);
         rp_term term;
         for (size_t at = 0, words = 0; words < WORDS_READ && rp_next_term(text, &at, &term);
              words++)

@@ -69,7 +69,7 @@ riposte_status rp_fill_outline(rp_pool *pool, const char *outline, rp_span typed
     char *text;
     size_t length = 0;
     RP_NEW(pool, text, U8_MAX_LENGTH * strlen(outline) + 1);
-    for (rp_span rest = rp_whole(outline); rest.length;) {
+    for (rp_span rest = rp_span_of(outline); rest.length;) {
         UChar32 character = cut_character(&rest), letter = ' ';
         if (is_in_word(character)) {
             while (typed.length && !is_in_word(letter)) letter = cut_character(&typed);
@@ -88,16 +88,16 @@ riposte_status rp_outline(rp_pool *pool, const char *value, const char **outline
     rp_term term;
     *outline = NULL;
     /* A figure has one key in several spellings, whose digits differ. */
-    for (size_t at = 0; rp_next_term(rp_whole(value), &at, &term);)
+    for (size_t at = 0; rp_next_term(rp_span_of(value), &at, &term);)
         if (term.shape == RP_TERM_FIGURE) return RIPOSTE_OK;
     RP_NEW(pool, text, U8_MAX_LENGTH * strlen(value) + 1);
-    for (rp_span rest = rp_whole(value); rest.length;) {
+    for (rp_span rest = rp_span_of(value); rest.length;) {
         UChar32 character = cut_character(&rest);
         if (is_in_word(character)) character = u_isupper(character) ? 'X' : 'x';
         U8_APPEND_UNSAFE(text, length, character);
     }
     rp_span again;
-    RP_TRY(rp_fill_outline(pool, text, rp_whole(value), &again, error));
+    RP_TRY(rp_fill_outline(pool, text, rp_span_of(value), &again, error));
     if (rp_span_is(again, value)) *outline = text;
     return RIPOSTE_OK;
 }

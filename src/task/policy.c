@@ -14,7 +14,6 @@ typedef enum {
     WORD_AFTER,
     AGENT_WORD,
     EARLIER_WORD,
-    OPENING_WORD,
     SLOT,
     KINDS,
     CHANGES,

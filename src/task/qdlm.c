@@ -103,7 +103,7 @@ static riposte_status read_options(const rp_schema *schema, const riposte_reply_
         today = work->date_now;
     for (size_t i = 0; i < options->variable_count; i++)
         if (strcmp(options->variables[i].name, "today") == 0) today = options->variables[i].value;
-    work->today = today ? rp_value_of(rp_whole(today)) : (rp_value){0};
+    work->today = today ? rp_value_of(rp_span_of(today)) : (rp_value){0};
     if (today && !rp_day_parse(work->today.text, &work->day))
         return RP_FAIL(RIPOSTE_BAD_CALL, "the variable today must be a date such as 2031-05-17");
     return RIPOSTE_OK;

@@ -150,7 +150,7 @@ static void add_number(reading_list *list, const said_number *number) {
     char plain[RP_FIGURE_BYTES];
     if (number->spelled) snprintf(plain, sizeof plain, "%ld", number->whole);
     else if (!rp_plain_figure(number->figure, plain)) return;
-    if (rp_form_of(rp_whole(plain)) != RP_FORM_NUMBER) return;
+    if (rp_form_of(rp_span_of(plain)) != RP_FORM_NUMBER) return;
     int variant = number->ordinal ? 3 : number->ending.length ? 2 : number->spelled;
     memcpy(add(list, RP_FORM_NUMBER, number->end, variant), plain, strlen(plain) + 1);
 }

@@ -11,7 +11,7 @@ typedef struct {
 } sentence;
 
 static void split(const char *text, sentence *into) {
-    rp_span whole = rp_whole(text);
+    rp_span whole = rp_span_of(text);
     rp_term term;
     into->count = 0;
     for (size_t at = 0; into->count < RP_MOST_TERMS && rp_next_term(whole, &at, &term);)

@@ -48,14 +48,14 @@ static riposte_status add_json_cell(rp_transcript *transcript, const char *name,
                                     riposte_error *error) {
     if (json_is_null(value)) return RIPOSTE_OK;
     if (json_is_string(value))
-        return rp_add_cell(transcript, rp_whole(name), rp_whole(json_string_value(value)), true,
+        return rp_add_cell(transcript, rp_span_of(name), rp_span_of(json_string_value(value)), true,
                            error);
     char text[MOST_VALUE_BYTES];
     size_t length = json_dumpb(value, text, sizeof text, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     if (length > sizeof text) return RIPOSTE_OK;
     const char *copy = rp_pool_copy(transcript->pool, text, length);
     RP_NEED(copy);
-    return rp_add_cell(transcript, rp_whole(name), (rp_span){copy, length}, false, error);
+    return rp_add_cell(transcript, rp_span_of(name), (rp_span){copy, length}, false, error);
 }
 
 /* The values in a list or an object each get a cell, with a name such as items[0].size. What is
@@ -185,7 +185,7 @@ static riposte_status find_subject(rp_transcript *transcript, rp_step *step, rp_
     }
     size_t first = transcript->cells.count;
     *record = RP_ABSENT;
-    RP_TRY(rp_add_cell(transcript, rp_whole(RP_ENTITY_FIELD), entity, true, error));
+    RP_TRY(rp_add_cell(transcript, rp_span_of(RP_ENTITY_FIELD), entity, true, error));
     if (transcript->cells.count == first) return RIPOSTE_OK;
     *record = transcript->records.count;
     step->found++;
@@ -228,7 +228,7 @@ riposte_status rp_read_result(rp_transcript *transcript, const rp_schema *schema
     }
     if (facts) return read_facts(transcript, schema, step, error);
     size_t first = transcript->cells.count;
-    RP_TRY(rp_add_cell(transcript, rp_whole(RP_RESULT_FIELD), text, true, error));
+    RP_TRY(rp_add_cell(transcript, rp_span_of(RP_RESULT_FIELD), text, true, error));
     step->found = text.length > 0;
     return step->found ? add_record(transcript, first, error) : RIPOSTE_OK;
 }

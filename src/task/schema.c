@@ -50,7 +50,7 @@ riposte_status rp_schema_add_phrase(rp_schema *schema, uint64_t key, const rp_me
 
 riposte_status rp_schema_add_meaning(rp_schema *schema, const char *value, const char *alias,
                                      uint32_t kind, riposte_error *error) {
-    rp_span text = rp_whole(alias ? alias : value);
+    rp_span text = rp_span_of(alias ? alias : value);
     uint64_t key = 0;
     rp_term term;
     for (size_t at = 0, terms = 0; rp_next_term(text, &at, &term);) {
@@ -59,7 +59,7 @@ riposte_status rp_schema_add_meaning(rp_schema *schema, const char *value, const
         RP_TRY(rp_schema_add_phrase(schema, key = rp_join(key, term.hash), NULL, error));
     }
     rp_meaning meaning = {
-        {alias ? rp_key_of(value) : key, rp_whole(value)}, alias != NULL, kind, RP_ABSENT};
+        {alias ? rp_key_of(value) : key, rp_span_of(value)}, alias != NULL, kind, RP_ABSENT};
     return key ? rp_schema_add_phrase(schema, key, &meaning, error) : RIPOSTE_OK;
 }
 

@@ -89,8 +89,8 @@ static riposte_status load_field(const rp_section *in, json_t *packed, rp_schema
         return RP_DAMAGED(in, "layout");
     rp_field field = {name,     form,   kind,
                       spelling, traits, order,
-                      listed,   closed, .usual = rp_value_of(rp_whole(usual))};
-    for (size_t i = 0; i < 2; i++) field.truths[i] = rp_value_of(rp_whole(truths[i]));
+                      listed,   closed, .usual = rp_value_of(rp_span_of(usual))};
+    for (size_t i = 0; i < 2; i++) field.truths[i] = rp_value_of(rp_span_of(truths[i]));
     return rp_schema_add_field(schema, field, error);
 }
 
@@ -149,7 +149,7 @@ static riposte_status load_meanings(const rp_section *in, rp_schema *schema, rip
     RP_TRY(rp_get_indices(in, "kinds", count, schema->fields.count, &kinds, error));
     for (size_t i = 0; i < count; i++) {
         uint64_t key = schema->phrases.keys.items[phrases[i]];
-        rp_meaning meaning = {{forms[i] == ALIAS ? rp_key_of(texts[i]) : key, rp_whole(texts[i])},
+        rp_meaning meaning = {{forms[i] == ALIAS ? rp_key_of(texts[i]) : key, rp_span_of(texts[i])},
                               forms[i] == ALIAS,
                               kinds[i],
                               RP_ABSENT,

@@ -23,7 +23,7 @@ rp_value rp_given_value(const rp_dialog_state *state, uint32_t slot) {
     for (size_t i = state->options ? state->options->variable_count : 0; i--;) {
         riposte_setting variable = state->options->variables[i];
         if (strcmp(variable.name, state->model->schema.fields.items[slot].name) == 0)
-            return rp_value_of(rp_whole(variable.value));
+            return rp_value_of(rp_span_of(variable.value));
     }
     return (rp_value){0};
 }

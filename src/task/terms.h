@@ -5,9 +5,7 @@
 #ifndef RP_TASK_TERMS_H
 #define RP_TASK_TERMS_H
 
-#include "base/lexicon.h"
-
-#include <string.h>
+#include "base/span.h"
 
 typedef enum {
     RP_TERM_LOWER,
@@ -53,12 +51,8 @@ static inline uint64_t rp_join(uint64_t first, uint64_t second) {
     return mixed ^ mixed >> 29;
 }
 
-static inline rp_span rp_whole(const char *text) {
-    return (rp_span){text, strlen(text)};
-}
-
 static inline uint64_t rp_key_of(const char *text) {
-    return rp_value_of(rp_whole(text)).key;
+    return rp_value_of(rp_span_of(text)).key;
 }
 
 /* For "%.*s". */

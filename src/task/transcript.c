@@ -26,7 +26,7 @@ static rp_step *add_step(reader *from, rp_step_type type, const riposte_turn *tu
     rp_step *step = &transcript->steps[transcript->step_count++];
     *step = (rp_step){type,
                       turn,
-                      rp_whole(text),
+                      rp_span_of(text),
                       .own_cells = {cells, cells},
                       .own_records = {records, records},
                       .cells = from->cells,
@@ -175,7 +175,7 @@ static riposte_status bind_text_call(rp_transcript *transcript, const rp_schema 
         const rp_argument *argument = &tool->arguments[i];
         if (!argument->required && rp_key_of(argument->blank) == rp_value_of(values[i]).key)
             continue;
-        rp_span name = rp_whole(schema->fields.items[argument->slot].name);
+        rp_span name = rp_span_of(schema->fields.items[argument->slot].name);
         RP_TRY(rp_add_cell(transcript, name, values[i], true, error));
     }
     step->own_cells.to = (uint32_t)transcript->cells.count;

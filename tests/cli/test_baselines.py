@@ -113,8 +113,6 @@ class Baselines(ProgramTest):
         out = ["--system=ffnn", "-o", self.folder / "none"]
         done = riposte("train", "-", *out, stdin=jsonl(["hello", "hi"]), status=1)
         self.assertIn("add more logs", done.stderr)
-        done = riposte("train", *self.training, *out, "--from", self.models["ffnn"], status=2)
-        self.assertIn("old and the new logs together", done.stderr)
 
 
 if __name__ == "__main__":

@@ -86,15 +86,6 @@ static const char *picture_of_facts(const rp_facts *facts) {
     return picture.items;
 }
 
-static void a_tool_turn_gives_its_facts(void **state) {
-    (void)state;
-    rp_facts facts = {0};
-    ASSERT_OK(rp_facts_parse(test_pool(),
-                             "old mill R_size very big\napi_call no result\nx rank 2\nshort one",
-                             &facts, &test_error));
-    assert_string_equal(picture_of_facts(&facts), "old mill/R_size/very big;x/rank/2;");
-}
-
 static void knowledge_bases_agree_in_every_form(void **state) {
     (void)state;
     static const char *const forms[] = {
@@ -205,7 +196,6 @@ int main(void) {
         cmocka_unit_test(track_1_gets_speakers_candidates_and_answer),
         cmocka_unit_test(track_1_facts_are_found_by_shape_when_renamed),
         cmocka_unit_test(parlai_episodes_and_escapes),
-        cmocka_unit_test(a_tool_turn_gives_its_facts),
         cmocka_unit_test(knowledge_bases_agree_in_every_form),
         cmocka_unit_test(bad_knowledge_bases_are_refused),
         cmocka_unit_test(other_encodings_need_the_option),

@@ -7,7 +7,7 @@ static rp_numerals numerals_for(const char *sample) {
     rp_numbering words = {0};
     rp_numerals numerals;
     rp_term term;
-    for (size_t at = 0; rp_next_term(rp_whole(sample), &at, &term);)
+    for (size_t at = 0; rp_next_term(rp_span_of(sample), &at, &term);)
         ASSERT_OK(rp_numbering_add(test_pool(), &words, term.hash, &(uint32_t){0}, &test_error));
     ASSERT_OK(rp_numerals_learn(test_pool(), &words, &numerals, &test_error));
     return numerals;
@@ -16,14 +16,14 @@ static rp_numerals numerals_for(const char *sample) {
 /* The readings of one form at the start of a text, with spaces between. */
 static const char *readings_of(const rp_numerals *numerals, const char *text, rp_form form) {
     rp_term terms[64];
-    rp_term_row row = {numerals, {2031, 12, 10}, rp_whole(text), terms};
+    rp_term_row row = {numerals, {2031, 12, 10}, rp_span_of(text), terms};
     for (size_t at = 0;
          row.count < RP_COUNT(terms) && rp_next_term(row.text, &at, &terms[row.count]);)
         row.count++;
     rp_reading readings[RP_MOST_READINGS];
     const char *joined = "";
     for (size_t i = 0, count = rp_read_quantities(&row, 0, 1U << form, readings); i < count; i++) {
-        REQUIRE(readings[i].end <= row.count && rp_form_of(rp_whole(readings[i].text)) == form);
+        REQUIRE(readings[i].end <= row.count && rp_form_of(rp_span_of(readings[i].text)) == form);
         REQUIRE(joined =
                     rp_pool_format(test_pool(), "%s%s%s", joined, i ? " " : "", readings[i].text));
     }

@@ -207,7 +207,7 @@ bool rp_pattern_fill(const rp_pattern *pattern, const rp_scene *scene, rp_use us
         const rp_pattern_part *part = &pattern->parts[i];
         rp_use values[RP_MOST_OFFERED];
         uses[i] = (rp_use){part->field};
-        if (part->fixed) uses[i].value = rp_value_of(rp_whole(part->fixed));
+        if (part->fixed) uses[i].value = rp_value_of(rp_span_of(part->fixed));
         else if (rp_scene_values(scene, part->field, values)) uses[i] = values[0];
         else whole = false;
     }
@@ -229,7 +229,7 @@ static riposte_status write_call(rp_pool *pool, const rp_schema *schema, const r
             if (uses[i].field == argument->slot)
                 values[a] = (rp_held_value){uses[i].value, .mention = uses[i].mention};
         if (!tool->textual) continue;
-        rp_span value = values[a].value.key ? values[a].value.text : rp_whole(argument->blank);
+        rp_span value = values[a].value.key ? values[a].value.text : rp_span_of(argument->blank);
         RP_TRY(rp_buffer_format(pool, &line, error, " %.*s", RP_SHOW(value)));
     }
     reply->text = tool->textual ? line.items : "";
