@@ -1,9 +1,16 @@
 #include "agent/consensus.h"
 
-#include "agent/propose.h"
 #include "agent/wording.h"
 #include "base/best.h"
 #include "metrics/mbr.h"
+
+/* The replies that each model puts forward, as in the paper. A beam as wide as the list gives
+ * blander ones. */
+enum { LIST = 20, BEAM = 5, SAMPLES = 20 };
+
+/* A beam's replies are too alike to stand for all that a person might write, so samples get a share
+ * of a generator's say. */
+static const float SAMPLES_TEMPERATURE = 0.8F, SAMPLES_SHARE = 0.5F;
 
 /* A generator's say falls with this power of its dev perplexity, down to a floor. */
 static const double PERPLEXITY_POWER = 6, LEAST_SAY = 0.25;
@@ -16,10 +23,57 @@ typedef struct {
 } entry;
 
 typedef struct {
+    const char *text;
+    double probability;
+} sample;
+
+typedef struct {
     rp_pool *pool;
     rp_numbering keys;
     RP_ARRAY(entry) entries;
+    RP_ARRAY(sample) samples;
 } ballot;
+
+static riposte_status draw_samples(const rp_proposer *proposer, rp_dialogs contexts,
+                                   rp_opinion *opinions, size_t stride, riposte_error *error) {
+    const riposte_model *model = proposer->model;
+    riposte_reply_options options = *proposer->options;
+    options.count = SAMPLES;
+    options.temperature = SAMPLES_TEMPERATURE;
+    rp_request request = {.options = &options, .pool = proposer->pool};
+    riposte_answer *drawn;
+    RP_NEW(proposer->pool, drawn, contexts.count);
+    RP_TRY(rp_model_mask(model, proposer->pool, contexts, &request.contexts, error));
+    RP_TRY(model->system->propose(model->loaded, proposer->scratch, &request, drawn, error));
+    for (size_t i = 0; i < contexts.count; i++) {
+        const char **texts;
+        size_t count = drawn[i].reply_count, kept = 0;
+        RP_NEW(proposer->pool, texts, count);
+        for (size_t s = 0; s < count; s++) texts[s] = drawn[i].replies[s].text;
+        if (model->privacy)
+            RP_TRY(rp_privacy_fill(model->privacy, proposer->pool, &contexts.items[i],
+                                   options.variables, options.variable_count, texts, count, error));
+        for (size_t s = 0; s < count; s++)
+            if (texts[s]) texts[kept++] = texts[s];
+        opinions[i * stride].samples = (riposte_texts){texts, kept};
+    }
+    return RIPOSTE_OK;
+}
+
+riposte_status rp_form_opinions(const rp_proposer *proposer, rp_dialogs contexts,
+                                rp_opinion *opinions, size_t stride, riposte_error *error) {
+    riposte_reply_options options = *proposer->options;
+    options.count = RP_MAX(options.count, LIST);
+    if (!options.beam) options.beam = BEAM;
+    rp_proposer listing = *proposer;
+    listing.options = &options;
+    riposte_answer *lists;
+    RP_NEW(proposer->pool, lists, contexts.count);
+    RP_TRY(rp_propose(&listing, contexts, lists, error));
+    for (size_t i = 0; i < contexts.count; i++) opinions[i * stride].list = lists[i];
+    if (!proposer->model->system->likelihood || options.temperature > 0) return RIPOSTE_OK;
+    return draw_samples(proposer, contexts, opinions, stride, error);
+}
 
 static double say_of(const riposte_model *const *models, size_t count, const riposte_model *own) {
     double say = 1;
@@ -29,8 +83,15 @@ static double say_of(const riposte_model *const *models, size_t count, const rip
     return fmax(say, LEAST_SAY);
 }
 
-static riposte_status add_list(ballot *all, const riposte_answer *list, double say,
-                               riposte_error *error) {
+static riposte_status add_opinion(ballot *all, const rp_opinion *opinion, double say,
+                                  riposte_error *error) {
+    const riposte_answer *list = &opinion->list;
+    riposte_texts samples = opinion->samples;
+    for (size_t i = 0; i < samples.count; i++)
+        RP_PUSH(all->pool, all->samples,
+                (sample){samples.items[i], say * SAMPLES_SHARE / (double)samples.count});
+    if (samples.count) say *= 1 - SAMPLES_SHARE;
+
     double best = -INFINITY, total = 0;
     for (size_t i = 0; i < list->reply_count; i++) best = fmax(best, list->replies[i].score);
     double *weights;
@@ -56,7 +117,7 @@ static riposte_status add_list(ballot *all, const riposte_answer *list, double s
 static riposte_status expected_bleu(const ballot *all, const rp_style *style, double *gains,
                                     riposte_error *error) {
     RP_SCOPED_POOL(scratch);
-    size_t count = all->entries.count;
+    size_t listed = all->entries.count, count = listed + all->samples.count;
     rp_sentence *sentences;
     double *weights;
     RP_NEW(&scratch, sentences, count);
@@ -64,38 +125,41 @@ static riposte_status expected_bleu(const ballot *all, const rp_style *style, do
     rp_lexicon words = {0};
     rp_spans tokens = {0};
     for (size_t i = 0; i < count; i++) {
+        sample one = i < listed ? (sample){all->entries.items[i].reply.text,
+                                           all->entries.items[i].probability}
+                                : all->samples.items[i - listed];
         tokens.count = 0;
-        RP_TRY(rp_style_split(style, &scratch, all->entries.items[i].reply.text, &tokens, error));
+        RP_TRY(rp_style_split(style, &scratch, one.text, &tokens, error));
         RP_TRY(rp_sentence_of_words(&scratch, &words, tokens.items, tokens.count, &sentences[i],
                                     error));
-        weights[i] = all->entries.items[i].probability;
+        weights[i] = one.probability;
     }
-    rp_sentences list = {sentences, count};
-    return rp_mbr_expected_bleu(list, list, weights, gains, error);
+    return rp_mbr_expected_bleu((rp_sentences){sentences, listed}, (rp_sentences){sentences, count},
+                                weights, gains, error);
 }
 
-static riposte_status explain(rp_pool *pool, const riposte_answer *opinions, size_t count,
+static riposte_status explain(rp_pool *pool, const rp_opinion *opinions, size_t count,
                               riposte_answer *answer, riposte_error *error) {
     rp_buffer text = {0};
     bool any = false;
-    for (size_t m = 0; m < count; m++) any |= opinions[m].explanation != NULL;
+    for (size_t m = 0; m < count; m++) any |= opinions[m].list.explanation != NULL;
     for (size_t m = 0; any && m < count; m++)
         RP_TRY(rp_buffer_format(pool, &text, error, "%s%s%s", m ? "," : "{\"models\":[",
-                                opinions[m].explanation ? opinions[m].explanation : "{}",
+                                opinions[m].list.explanation ? opinions[m].list.explanation : "{}",
                                 m + 1 == count ? "]}" : ""));
     answer->explanation = text.items;
     return RIPOSTE_OK;
 }
 
 riposte_status rp_consensus(rp_pool *pool, const riposte_model *const *models,
-                            const riposte_answer *opinions, size_t count, size_t wanted,
+                            const rp_opinion *opinions, size_t count, size_t wanted,
                             riposte_answer *answer, riposte_error *error) {
     ballot all = {pool};
     size_t handoffs = 0;
     bool vote = false;
     for (size_t m = 0; m < count; m++) {
-        RP_TRY(add_list(&all, &opinions[m], say_of(models, count, models[m]), error));
-        handoffs += opinions[m].handoff;
+        RP_TRY(add_opinion(&all, &opinions[m], say_of(models, count, models[m]), error));
+        handoffs += opinions[m].list.handoff;
         vote |= !models[m]->system->free_text && !models[m]->masked;
     }
     *answer = (riposte_answer){.handoff = 2 * handoffs >= count};

@@ -2,17 +2,24 @@
 #ifndef RP_AGENT_CONSENSUS_H
 #define RP_AGENT_CONSENSUS_H
 
-#include "agent/model.h"
+#include "agent/propose.h"
 
-/* The replies that each model puts forward, as in the paper. A beam as wide as the list gives
- * blander ones. */
-enum { RP_CONSENSUS_LIST = 20, RP_CONSENSUS_BEAM = 5 };
+/* What one model says of one dialog. */
+typedef struct {
+    riposte_answer list;
+    riposte_texts
+        samples; /* of a generator: never chosen, but what the list's replies are held against */
+} rp_opinion;
 
-/* Makes one answer, of at most `wanted` replies, from each model's finished one. Free text is
- * chosen by minimum Bayes risk. Once a task model takes part it is a vote, since a call that is
- * nearly right is wrong. */
+/* Fills every `stride`th opinion, one for each unmasked context. */
+riposte_status rp_form_opinions(const rp_proposer *proposer, rp_dialogs contexts,
+                                rp_opinion *opinions, size_t stride, riposte_error *error);
+
+/* Makes one answer, of at most `wanted` replies, from each model's opinion. Free text is chosen by
+ * minimum Bayes risk. Once a task model takes part it is a vote, since a call that is nearly right
+ * is wrong. */
 riposte_status rp_consensus(rp_pool *pool, const riposte_model *const *models,
-                            const riposte_answer *opinions, size_t count, size_t wanted,
+                            const rp_opinion *opinions, size_t count, size_t wanted,
                             riposte_answer *answer, riposte_error *error);
 
 /* Adds one model's scores to `sums`, with mean 0 and deviation 1, as each system has its own scale.

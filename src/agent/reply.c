@@ -1,6 +1,6 @@
 #include "agent/agent.h"
 #include "agent/consensus.h"
-#include "agent/propose.h"
+
 #include "base/threads.h"
 
 typedef struct {
@@ -54,27 +54,21 @@ static riposte_status answer_some(void *shared, int thread, size_t first, size_t
     rp_worker *worker;
     RP_TRY(rp_agent_worker(agent, thread, &worker, error));
 
-    riposte_reply_options options = job->options;
-    if (agent->model_count > 1) {
-        options.count = RP_MAX(options.count, RP_CONSENSUS_LIST);
-        if (!options.beam) options.beam = RP_CONSENSUS_BEAM;
-    }
-    riposte_answer *lists, *opinions; /* by model and dialog; by model */
-    RP_NEW(&scratch, lists, agent->model_count * dialogs.count);
-    RP_NEW(&scratch, opinions, agent->model_count);
-    for (size_t m = 0; m < agent->model_count; m++) {
-        rp_proposer proposer = {agent->models[m], worker->scratch[m], &agent->blocklist, &options,
-                                &scratch};
+    size_t models = agent->model_count;
+    rp_opinion *opinions; /* by dialog and model */
+    RP_NEW(&scratch, opinions, dialogs.count * models);
+    for (size_t m = 0; m < models; m++) {
+        rp_proposer proposer = {agent->models[m], worker->scratch[m], &agent->blocklist,
+                                &job->options, &scratch};
         rp_dialogs contexts;
         RP_TRY(rp_contexts(proposer.model, &scratch, dialogs, &contexts, error));
-        RP_TRY(rp_propose(&proposer, contexts, lists + m * dialogs.count, error));
+        if (models == 1) RP_TRY(rp_propose(&proposer, contexts, job->answers + first, error));
+        else RP_TRY(rp_form_opinions(&proposer, contexts, opinions + m, models, error));
     }
     for (size_t i = 0; i < dialogs.count; i++) {
         riposte_answer *answer = &job->answers[first + i];
-        for (size_t m = 0; m < agent->model_count; m++) opinions[m] = lists[m * dialogs.count + i];
-        if (agent->model_count == 1) *answer = opinions[0];
-        else
-            RP_TRY(rp_consensus(&scratch, agent->models, opinions, agent->model_count,
+        if (models > 1)
+            RP_TRY(rp_consensus(&scratch, agent->models, opinions + i * models, models,
                                 (size_t)job->options.count, answer, error));
         RP_TRY(keep_answer(&worker->answers, &job->options, answer, error));
     }

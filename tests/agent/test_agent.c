@@ -155,6 +155,21 @@ static void combines_free_text_by_its_expected_bleu(void **state) {
     assert_string_equal(answer->replies[3].text, "have a nice flight");
 }
 
+static void samples_tip_the_choice_and_are_never_chosen(void **state) {
+    (void)state;
+    const riposte_model *model = scripted_model(SCRIPT_GENERATES, NULL);
+    riposte_reply listed[] = {{"have a nice flight", .score = 0.1}, {"please send us your number"}};
+    const char *drawn[] = {"please send us your order number", "send us your number now"};
+    rp_opinion opinion = {{listed, 2}};
+    riposte_answer answer;
+    ASSERT_OK(rp_consensus(test_pool(), &model, &opinion, 1, 5, &answer, &test_error));
+    assert_string_equal(answer.replies[0].text, listed[0].text);
+    opinion.samples = (riposte_texts){drawn, 2};
+    ASSERT_OK(rp_consensus(test_pool(), &model, &opinion, 1, 5, &answer, &test_error));
+    assert_string_equal(answer.replies[0].text, listed[1].text);
+    assert_int_equal(answer.reply_count, 2);
+}
+
 static void combines_calls_by_a_vote(void **state) {
     (void)state;
     riposte_call rome = {NULL, "book", "{\"city\":\"rome\"}"}, oslo = {NULL, "book", "{}"};
@@ -197,6 +212,7 @@ int main(void) {
         cmocka_unit_test(calls_only_the_tools_on_offer),
         cmocka_unit_test(refuses_wrong_options),
         cmocka_unit_test(combines_free_text_by_its_expected_bleu),
+        cmocka_unit_test(samples_tip_the_choice_and_are_never_chosen),
         cmocka_unit_test(combines_calls_by_a_vote),
         cmocka_unit_test(ranks_with_no_regard_to_a_models_scale),
     };
