@@ -11,6 +11,8 @@ static riposte_status set_argument(rp_pool *pool, json_t *arguments, const char 
     if (!value->value.key) return RIPOSTE_OK;
     const char *text = rp_spell(pool, field, value);
     RP_NEED(text);
+    if (field && field->traits & RP_OPENS_WITH_HASH && *text != '#')
+        RP_NEED(text = rp_pool_format(pool, "#%s", text));
     json_t *made = NULL;
     if (!quoted) RP_TRY(rp_json_parse(pool, text, strlen(text), JSON_DECODE_ANY, &made, error));
     errno = 0;

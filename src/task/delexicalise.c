@@ -134,7 +134,9 @@ static bool settle(grounder *at, const rp_mention *mention, rp_filled_gap *gap) 
         gap->grounded = grounded;
     }
     if (!at->reading_count || !(is_sure(at->schema, mention) || best_support > 0.2F)) return false;
-    at->said->unsound |= best - second < 0.15F;
+    /* Where no turn tells the fields apart, a result echoes an argument, and either will do. */
+    bool echoed = grounded && !best_support && mention->way != RP_BY_READING;
+    at->said->unsound |= best - second < 0.15F && !echoed;
     return true;
 }
 

@@ -171,10 +171,13 @@ static riposte_status model_sequences(const learner *state, const rp_section *ou
     json_t *facts = json_pack("{s:i, s:i, s:i}", "user_clusters",
                               (int)rp_flow_cluster_count(&state->flow, RIPOSTE_USER),
                               "agent_clusters", (int)ngrams.classes, "history", (int)history);
-    if (facts && state->training->dev.count)
+    if (state->training->dev.count &&
         json_object_update_new(facts, json_pack("{s:f, s:f}", "cluster_perplexity", best,
                                                 "without_history",
-                                                perplexity(state, ngrams, 0, probabilities)));
+                                                perplexity(state, ngrams, 0, probabilities)))) {
+        json_decref(facts);
+        return RP_OUT_OF_MEMORY;
+    }
     return rp_section_put_json(out, "facts", facts, error);
 }
 

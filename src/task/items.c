@@ -3,8 +3,11 @@
 #include "task/paths.h"
 
 static bool repeats_words(const rp_held_value *values, size_t argument) {
-    for (size_t i = 0; values[argument].mention && i < argument; i++)
-        if (values[i].mention == values[argument].mention) return true;
+    const rp_mention *own = values[argument].mention;
+    for (size_t i = 0; own && i < argument; i++)
+        if (values[i].mention && values[i].step == values[argument].step &&
+            values[i].mention->first < own->end && own->first < values[i].mention->end)
+            return true;
     return false;
 }
 
@@ -23,7 +26,8 @@ static bool is_given(const rp_tool *tool, const rp_held_value *values, size_t ar
 
 static bool has_form_of(const rp_step *step, const rp_mention *a, const rp_mention *b) {
     return a->end - a->first == b->end - b->first &&
-           step->terms[a->first].shape == step->terms[b->first].shape;
+           step->terms[a->first].shape == step->terms[b->first].shape &&
+           rp_value_traits(a->value.text) == rp_value_traits(b->value.text);
 }
 
 /* How many values of its kind stand in the turn that gave this one. */
@@ -49,9 +53,9 @@ static bool leaves_out_item(const rp_dialog_state *state, const rp_tool *tool,
     const rp_field *fields = state->model->schema.fields.items;
     const rp_held_value *value = &values[first];
     if (!value->value.key || !value->mention || value->origin != RP_FROM_USER) return false;
-    const rp_term *opening = &value->step->terms[value->mention->first];
     /* Of new values, only codes can be told from other rare words. */
-    if (value->mention->way == RP_BY_PLACE && opening->shape != RP_TERM_MIXED) return false;
+    if (value->mention->way == RP_BY_PLACE && !fields[tool->arguments[first].slot].traits)
+        return false;
     size_t taken = 0;
     for (size_t i = 0; i < tool->argument_count; i++)
         taken +=

@@ -3,6 +3,7 @@
 #include "base/best.h"
 #include "task/familiarity.h"
 #include "task/restraints.h"
+#include "text/letters.h"
 
 #include <math.h>
 
@@ -65,6 +66,20 @@ static const rp_template *pick_template(const rp_dialog_state *state, const rp_a
     return best;
 }
 
+/* A sign such as # may be in both the wording and the value, and JSON writes $9.50 as 9.5. */
+static riposte_status append_in_gap(rp_pool *pool, rp_buffer *text, const char *value,
+                                    const char *after, riposte_error *error) {
+    int32_t last = (int32_t)text->count;
+    UChar32 before = 0;
+    if (last) U8_PREV((const uint8_t *)text->items, 0, last, before);
+    bool money = u_charType(before) == U_CURRENCY_SYMBOL ||
+                 u_charType(rp_first_character(after + (*after == ' '))) == U_CURRENCY_SYMBOL;
+    if ((before == '#' || before == '$' || before == '@') && *value == before) value++;
+    const char *point = value + strspn(value, "-0123456789");
+    bool tenths = point[0] == '.' && rp_is_digit(point[1]) && !point[2];
+    return rp_buffer_format(pool, text, error, "%s%s", value, money && tenths ? "0" : "");
+}
+
 /* Leaves the text NULL if a gap has no value. */
 static riposte_status word_act(rp_drafting *at, uint32_t record, rp_proposal *proposal,
                                riposte_error *error) {
@@ -89,7 +104,9 @@ static riposte_status word_act(rp_drafting *at, uint32_t record, rp_proposal *pr
         const char *spelled =
             rp_spell(at->pool, &state->model->schema.fields.items[gap->field], &value);
         RP_NEED(spelled);
-        RP_TRY(rp_buffer_append(at->pool, &text, spelled, strlen(spelled), error));
+        const char *after =
+            gap + 1 < template->gaps + template->gap_count ? gap[1].before : template->tail;
+        RP_TRY(append_in_gap(at->pool, &text, spelled, after, error));
         proposal->chance *= value.chance;
         proposal->confidence *= value.chance;
     }

@@ -55,9 +55,24 @@ def noting(chance):
     return [user(f"annotate {code}"), *call("note", {}, notes={code: "late"}), agent("Noted.")]
 
 
+def cancelling(chance):
+    codes = [f"#I-{chance.randrange(10, 9999)}" for _ in range(chance.randint(1, 2))]
+    asked = user(f"cancel orders {listing(codes)}")
+    result = {"last": codes[-1], "refund": chance.randrange(1000, 9999) / 100}
+    said = agent(f"{codes[-1]} is off, and you get €{result['refund']:.2f}.")
+    return [asked, *call("cancel", result, ids=codes), said]
+
+
+def resetting(chance):
+    email = f"{corpora.person(chance).split()[0].lower()}@mail.example"
+    said = user(chance.choice(["{}", "it is {}"]).format(email))
+    asked = [user("I forgot my password"), agent("What is your address?"), said]
+    return [*asked, *call("reset", {"ok": True}, email=email), agent("Sent.")]
+
+
 def pizzeria(count, seed):
     chance = random.Random(seed)
-    kinds = [ordering, ordering, catering, moving, tipping, noting]
+    kinds = [ordering, ordering, catering, moving, tipping, noting, cancelling, resetting]
     return as_lines([kinds[i % len(kinds)](chance) for i in range(count)])
 
 
@@ -66,7 +81,7 @@ class AgentLogsTest(ProgramTest):
     def setUpClass(cls):
         super().setUpClass()
         cls.model = cls.folder / "pizzeria.model"
-        riposte("train", "-", "-o", cls.model, stdin=pizzeria(240, seed=1))
+        riposte("train", "-", "-o", cls.model, stdin=pizzeria(320, seed=1))
 
     def answer(self, messages, *options, model=None):
         arguments = ["-m", model or self.model, "-", "--json", *options]
@@ -100,6 +115,19 @@ class AgentLogsTest(ProgramTest):
         asked = [user("cater 7 trays of focaccia and 3 trays of calzone")]
         self.assertEqual(self.arguments(asked), {"trays": trays})
 
+    def test_codes_and_addresses_are_taken_whole_and_written_as_the_tool_wants(self):
+        asked = [user("cancel orders I-7 and #I-81")]
+        self.assertEqual(self.arguments(asked), {"ids": ["#I-7", "#I-81"]})
+        self.assertIsNone(self.arguments([user("cancel orders I-7, I-8 and I-9")]))
+        email = "jo.it+my@parcel.co.uk"
+        asked = [user("I forgot my password"), agent("What is your address?"), user(email)]
+        self.assertEqual(self.arguments(asked), {"email": email})
+
+    def test_a_reply_tells_an_echoed_argument_and_an_amount_as_the_logs_do(self):
+        made = call("cancel", {"last": "#I-81", "refund": 19.5}, ids=["#I-81"])
+        said = self.answer([user("cancel orders #I-81"), *made])
+        self.assertEqual(said["replies"][0]["text"], "#I-81 is off, and you get €19.50.")
+
     def test_keys_that_are_customers_values_are_neither_stored_nor_guessed(self):
         self.assertNotRegex(self.model.read_bytes(), rb"PZ\d\d\d")
         self.assertIsNone(self.arguments([user("annotate PZ12345")]))
@@ -108,7 +136,7 @@ class AgentLogsTest(ProgramTest):
         names = [*PEOPLE, *GREETED, CUSTOMER, "Bartholomew", "Wilhelmina"]
         network = self.folder / "network.model"
         options = ["--system=ffnn", "--epochs=1", "-o", network]
-        riposte("train", "-", *options, stdin=pizzeria(240, seed=1))
+        riposte("train", "-", *options, stdin=pizzeria(320, seed=1))
         for model in (self.model.read_bytes(), network.read_bytes()):
             self.assertEqual([name for name in names if name.encode() in model], [])
         slots = json.loads(riposte("inspect", self.model, "--json").stdout)["slots"]
