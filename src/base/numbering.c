@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { KEYS_AHEAD = 16 };
+
 static riposte_status double_slots(rp_pool *pool, rp_numbering *numbering, riposte_error *error) {
     size_t count = numbering->slots ? numbering->slot_count * 2 : 64;
     uint32_t *slots = rp_pool_resize(pool, numbering->slots, count, sizeof *slots);
@@ -9,8 +11,14 @@ static riposte_status double_slots(rp_pool *pool, rp_numbering *numbering, ripos
     memset(slots, 0xff, count * sizeof *slots);
     numbering->slots = slots;
     numbering->slot_count = count;
-    for (uint32_t number = 0; number < numbering->keys.count; number++)
-        *rp_numbering_slot(numbering, numbering->keys.items[number]) = number;
+    const uint64_t *keys = numbering->keys.items;
+    for (size_t number = 0; number < numbering->keys.count; number++) {
+        if (number + KEYS_AHEAD < numbering->keys.count)
+            __builtin_prefetch(slots + rp_numbering_home(numbering, keys[number + KEYS_AHEAD]));
+        size_t at = rp_numbering_home(numbering, keys[number]);
+        while (slots[at] != RP_ABSENT) at = (at + 1) & (count - 1);
+        slots[at] = (uint32_t)number;
+    }
     return RIPOSTE_OK;
 }
 

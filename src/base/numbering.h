@@ -13,9 +13,13 @@ typedef struct {
     size_t slot_count;       /* a power of two */
 } rp_numbering;
 
+/* The slot where the search for a key starts. */
+static inline size_t rp_numbering_home(const rp_numbering *numbering, uint64_t key) {
+    return rp_hash_mix(key) & (numbering->slot_count - 1);
+}
+
 static inline uint32_t *rp_numbering_slot(const rp_numbering *numbering, uint64_t key) {
-    size_t mask = numbering->slot_count - 1;
-    size_t at = rp_hash_mix(key) & mask;
+    size_t mask = numbering->slot_count - 1, at = rp_numbering_home(numbering, key);
     while (numbering->slots[at] != RP_ABSENT && numbering->keys.items[numbering->slots[at]] != key)
         at = (at + 1) & mask;
     return &numbering->slots[at];

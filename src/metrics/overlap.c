@@ -35,14 +35,19 @@ typedef struct {
 static riposte_status tally_reference(preparation *work, rp_sentence reference, uint32_t item,
                                       int order, uint32_t *grams, riposte_error *error) {
     rp_numbering *numbering = &work->made->tables[order].numbering;
-    for (size_t i = 0; i < rp_gram_count(reference.count, order); i++) {
-        if (order && (grams[i] == RP_ABSENT || grams[i + 1] == RP_ABSENT)) {
-            grams[i] = RP_ABSENT;
-            continue;
-        }
+    size_t count = rp_gram_count(reference.count, order);
+    for (size_t i = 0; order && i < count; i++)
+        if (grams[i + 1] == RP_ABSENT) grams[i] = RP_ABSENT;
+    rp_fetch_grams(numbering, reference, order, grams);
+    for (size_t i = 0; i < count; i++) {
+        if (order && grams[i] == RP_ABSENT) continue;
         uint64_t key = rp_gram_key(order ? grams[i] : RP_ABSENT, reference.ids[i + order]);
         RP_TRY(rp_numbering_add(work->pool, numbering, key, &grams[i], error));
         if (grams[i] == work->tallies.count) RP_PUSH(work->scratch, work->tallies, (gram_tally){0});
+        __builtin_prefetch(&work->tallies.items[grams[i]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (grams[i] == RP_ABSENT) continue;
         gram_tally *tally = &work->tallies.items[grams[i]];
         tally->item_count += tally->item != item + 1;
         tally->item = item + 1;
@@ -60,6 +65,11 @@ static double weight_of(const rp_references *references, int order, uint32_t gra
 static double reference_norm(preparation *work, int order, uint32_t *grams, size_t count) {
     gram_tally *tallies = work->tallies.items;
     double squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (grams[i] == RP_ABSENT) continue;
+        __builtin_prefetch(&tallies[grams[i]]);
+        __builtin_prefetch(&work->made->tables[order].log_items[grams[i]]);
+    }
     for (size_t i = 0; i < count; i++) {
         if (grams[i] != RP_ABSENT && tallies[grams[i]].uses == 1) grams[i] = RP_ABSENT;
         uint32_t before = grams[i] == RP_ABSENT ? 0 : tallies[grams[i]].item++;
@@ -128,7 +138,6 @@ riposte_status rp_references_prepare_single(rp_pool *pool, rp_sentences truths,
 
 typedef struct {
     double weight;
-    uint32_t shared; /* its number among the references' n-grams, or RP_ABSENT */
     uint32_t order, uses;
     uint32_t reference_uses, most_reference_uses;
 } reply_gram;
@@ -139,6 +148,7 @@ typedef struct {
     rp_numbering numbering;
     RP_ARRAY(reply_gram) grams;
     RP_ARRAY(uint32_t) numbers;
+    RP_ARRAY(uint32_t) shared; /* by position: the number among the references', or RP_ABSENT */
     double norms[RP_ORDERS];
 } reply_table;
 
@@ -147,13 +157,15 @@ static void free_table(reply_table *table) {
     *table = (reply_table){0};
 }
 
-static reply_gram look_up(const rp_references *references, const reply_table *table, int order,
-                          uint64_t key) {
-    uint32_t prefix = order ? table->grams.items[key >> 32].shared : RP_ABSENT, shared = RP_ABSENT;
-    if (!order || prefix != RP_ABSENT)
-        shared = rp_numbering_find(&references->tables[order].numbering,
-                                   rp_gram_key(prefix, (uint32_t)key));
-    return (reply_gram){weight_of(references, order, shared), shared, (uint32_t)order};
+/* Turns `shared` from the order below's into this one's. */
+static void look_up(const gram_table *table, rp_sentence reply, int order, uint32_t *shared) {
+    rp_fetch_grams(&table->numbering, reply, order, shared);
+    for (size_t i = 0; i < rp_gram_count(reply.count, order); i++) {
+        if (order && shared[i] == RP_ABSENT) continue;
+        uint64_t key = rp_gram_key(order ? shared[i] : RP_ABSENT, reply.ids[i + order]);
+        shared[i] = rp_numbering_find(&table->numbering, key);
+        if (shared[i] != RP_ABSENT) __builtin_prefetch(&table->log_items[shared[i]]);
+    }
 }
 
 static riposte_status fill_table(const rp_references *references, rp_sentence reply,
@@ -163,16 +175,18 @@ static riposte_status fill_table(const rp_references *references, rp_sentence re
     rp_numbering_clear(&table->numbering);
     RP_RESERVE(&table->pool, table->grams, reply.count * RP_ORDERS);
     RP_RESERVE(&table->pool, table->numbers, reply.count * RP_ORDERS);
+    RP_RESERVE(&table->pool, table->shared, reply.count);
     table->grams.count = 0;
     for (int order = 0; order < RP_ORDERS; order++) {
-        uint32_t *numbers = table->numbers.items;
+        uint32_t *numbers = table->numbers.items, *shared = table->shared.items;
+        look_up(&references->tables[order], reply, order, shared);
         RP_TRY(rp_number_grams(&table->pool, &table->numbering, reply, order, numbers, error));
-        for (size_t g = table->grams.count; g < table->numbering.keys.count; g++)
-            table->grams.items[table->grams.count++] =
-                look_up(references, table, order, table->numbering.keys.items[g]);
         double squares = 0;
         for (size_t i = 0; i < rp_gram_count(reply.count, order); i++) {
             reply_gram *gram = &table->grams.items[numbers[i]];
+            if (numbers[i] == table->grams.count)
+                table->grams.items[table->grams.count++] =
+                    (reply_gram){weight_of(references, order, shared[i]), (uint32_t)order};
             squares += (2.0 * gram->uses++ + 1) * gram->weight * gram->weight;
         }
         table->norms[order] = sqrt(squares);

@@ -1,5 +1,6 @@
 #include "metrics/scoring.h"
 
+#include "base/threads.h"
 #include "metrics/meteor/meteor.h"
 #include "metrics/rouge.h"
 #include "metrics/variety.h"
@@ -11,6 +12,25 @@ static double bleu_of_sums(const double *sums, size_t items, int orders) {
     rp_bleu_counts counts;
     memcpy(&counts, sums, sizeof counts);
     return rp_bleu(&counts, orders);
+}
+
+enum { REPLIES_AT_ONCE = 1024 };
+
+typedef struct {
+    const rp_references *references;
+    rp_sentences replies;
+    rp_overlap *overlaps;
+} overlap_job;
+
+static riposte_status measure_some(void *shared, int thread, size_t first, size_t end,
+                                   riposte_error *error) {
+    (void)thread;
+    const overlap_job *job = shared;
+    uint32_t items[REPLIES_AT_ONCE];
+    for (size_t i = first; i < end; i++) items[i - first] = (uint32_t)i;
+    return rp_overlap_measure(job->references,
+                              (rp_sentences){job->replies.items + first, end - first}, items,
+                              job->overlaps + first, error);
 }
 
 /* Adds BLEU, and leaves CIDEr in its tally. */
@@ -31,7 +51,8 @@ static riposte_status add_bleu(const rp_scoring *scoring, const rp_corpus *corpu
     RP_TRY(rp_references_prepare(&pool, corpus->references, count, &references, error));
     for (size_t s = 0; s < corpus->system_count; s++) {
         if (scoring->overlaps) overlaps = scoring->overlaps + s * count;
-        RP_TRY(rp_overlap_measure(references, rp_corpus_replies(corpus, s), NULL, overlaps, error));
+        overlap_job job = {references, rp_corpus_replies(corpus, s), overlaps};
+        RP_TRY(rp_share_work(measure_some, &job, count, REPLIES_AT_ONCE, results->threads, error));
         for (size_t i = 0; i < count; i++) {
             memcpy(rp_tally_row(&bleu, i, s), &overlaps[i].bleu, sizeof overlaps[i].bleu);
             *rp_tally_row(cider, i, s) = overlaps[i].cider;

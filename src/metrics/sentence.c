@@ -17,8 +17,28 @@ size_t rp_longest(rp_sentences sentences) {
     return longest;
 }
 
+void rp_fetch_grams(const rp_numbering *numbering, rp_sentence sentence, int order,
+                    const uint32_t *grams) {
+    enum { MOST_CACHED_SLOTS = 1 << 16, AT_ONCE = 64 };
+    if (numbering->slot_count <= MOST_CACHED_SLOTS) return;
+    size_t homes[AT_ONCE], count = 0;
+    for (size_t i = 0; i < rp_gram_count(sentence.count, order) && count < AT_ONCE; i++) {
+        uint64_t key = rp_gram_key(order ? grams[i] : RP_ABSENT, sentence.ids[i + order]);
+        if (order && grams[i] == RP_ABSENT) continue;
+        homes[count] = rp_numbering_home(numbering, key);
+        __builtin_prefetch(numbering->slots + homes[count++]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (size_t at = homes[i]; at <= homes[i] + 1; at++) {
+            uint32_t number = numbering->slots[at & (numbering->slot_count - 1)];
+            __builtin_prefetch(numbering->keys.items + (number == RP_ABSENT ? 0 : number));
+        }
+    }
+}
+
 riposte_status rp_number_grams(rp_pool *pool, rp_numbering *numbering, rp_sentence sentence,
                                int order, uint32_t *grams, riposte_error *error) {
+    rp_fetch_grams(numbering, sentence, order, grams);
     for (size_t i = 0; i < rp_gram_count(sentence.count, order); i++) {
         uint64_t key = rp_gram_key(order ? grams[i] : RP_ABSENT, sentence.ids[i + order]);
         grams[i] = rp_numbering_find(numbering, key);

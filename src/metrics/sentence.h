@@ -34,6 +34,11 @@ static inline uint64_t rp_gram_key(uint32_t prefix, uint32_t token) {
     return (uint64_t)prefix << 32 | token;
 }
 
+/* Fetches what a large table needs to look up a sentence's n-grams, so that the waits for memory
+ * overlap. `grams` is as below, and may hold RP_ABSENT. */
+void rp_fetch_grams(const rp_numbering *numbering, rp_sentence sentence, int order,
+                    const uint32_t *grams);
+
 /* Numbers a sentence's n-grams of `order` + 1 words. For an order above 0, `grams` comes in with
  * the numbers of the order below, one for each starting position. */
 riposte_status rp_number_grams(rp_pool *pool, rp_numbering *numbering, rp_sentence sentence,

@@ -5,7 +5,8 @@
 /* The phrase that is one word longer, or RP_ABSENT. */
 static uint32_t extend(const rp_relations *relations, uint32_t phrase, rp_sentence sentence,
                        size_t at) {
-    if (at == sentence.count) return RP_ABSENT;
+    bool only_words = relations->phrases.keys.count == relations->corpus->words.texts.count;
+    if (at == sentence.count || only_words) return RP_ABSENT;
     return rp_numbering_find(&relations->phrases, rp_gram_key(phrase, sentence.ids[at]));
 }
 

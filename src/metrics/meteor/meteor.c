@@ -31,7 +31,15 @@ static double meteor_of_sums(const double *sums, size_t items, int detail) {
     return meteor(&whole);
 }
 
+/* A finder's memory grows with the vocabulary, so each thread keeps its own to the end. */
 typedef struct {
+    rp_pool pool;
+    rp_match_finder *finder;
+    rp_aligner *aligner;
+} worker;
+
+typedef struct {
+    worker *workers;
     rp_corpus corpus;
     rp_relations relations;
     double *word_weights;
@@ -83,15 +91,16 @@ static riposte_status measure_reply(const job *work, rp_match_finder *finder, rp
 
 static riposte_status measure_items(void *shared, int thread, size_t first, size_t end,
                                     riposte_error *error) {
-    (void)thread;
-    RP_SCOPED_POOL(pool);
     const job *work = shared;
-    rp_match_finder finder = {&pool, &work->relations};
-    rp_aligner *aligner;
-    RP_TRY(rp_aligner_create(&pool, &aligner, error));
+    worker *own = &work->workers[thread];
+    if (!own->aligner) {
+        RP_NEW(&own->pool, own->finder, 1);
+        *own->finder = (rp_match_finder){&own->pool, &work->relations};
+        RP_TRY(rp_aligner_create(&own->pool, &own->aligner, error));
+    }
     for (size_t i = first; i < end; i++)
         for (size_t s = 0; s < work->corpus.system_count; s++)
-            RP_TRY(measure_reply(work, &finder, aligner, i, s, error));
+            RP_TRY(measure_reply(work, own->finder, own->aligner, i, s, error));
     return RIPOSTE_OK;
 }
 
@@ -132,6 +141,8 @@ riposte_status rp_add_meteor(const rp_comparison *comparison, const riposte_scor
                              error));
     RP_TRY(rp_tally_create(&pool, results, comparison->item_count, sizeof(counts) / sizeof(double),
                            &work.tally, error));
+    RP_NEW(&pool, work.workers, results->threads);
+    for (int i = 0; i < results->threads; i++) RP_NEED(rp_pool_adopt(&pool, &work.workers[i].pool));
     RP_TRY(rp_share_work(measure_items, &work, comparison->item_count, ITEMS_AT_ONCE,
                          results->threads, error));
     rp_formula formula = {options->paraphrases ? "METEOR" : "METEOR_no_paraphrases",
