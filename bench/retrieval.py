@@ -6,19 +6,22 @@ DATA holds train.txt.gz and dev.txt.
 
 import argparse
 import json
+import math
 import subprocess
 import time
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import airlines
 import faiss
 import numpy as np
 import torch
 from gensim.models import KeyedVectors, Word2Vec
+from process import clock
+from rows import Row
 from scipy.sparse import csr_matrix
 from torch.nn import functional
 from torch_seq2seq import read_pairs
@@ -26,7 +29,9 @@ from torch_seq2seq import read_pairs
 Words = list[str]
 Pairs = list[tuple[Words, Words]]
 Floats: TypeAlias = np.typing.NDArray[np.float32]
-RECALL, CHECKED_QUERIES = 0.99, 1000
+RECALL = 0.99
+# FAISS's factory string, and how many candidates are rescored.
+FAISS_INDEXES = ["PCAR128,IVF512,PQ64x4fs,RFlat:200", "PCAR128,IVF512,PQ64x4fs,Refine(SQfp16):200"]
 
 
 def sums(vectors: Any, texts: list[Words]) -> Floats:  # noqa: ANN401
@@ -68,9 +73,10 @@ def word2vec(corpus: airlines.Corpus, train: Pairs, dev: Pairs) -> None:
     start = time.perf_counter()
     peer = Word2Vec(corpus_file=str(plain), vector_size=200, sg=1, workers=corpus.args.threads).wv
     peer_s = time.perf_counter() - start
-    print(f"word2vec: {ours_s:.1f} s, gensim {peer_s:.1f} s: {peer_s / ours_s:.1f}x")
-    qualities = [retrieval_quality(vectors, train, dev) for vectors in (ours, peer)]
-    print(f"  retrieval quality {qualities[0]:.4f}, gensim {qualities[1]:.4f}")
+    quality, peer_quality = (retrieval_quality(vectors, train, dev) for vectors in (ours, peer))
+    check = f"retrieval quality {quality:.3f} and {peer_quality:.3f}"
+    agrees = quality >= 0.98 * peer_quality
+    Row("word2vec, skip-gram", "s", ours_s, "gensim", peer_s, check, agrees).report()
 
 
 def spliced(vectors: Any, pairs: Pairs, count: int) -> Floats:  # noqa: ANN401
@@ -84,46 +90,82 @@ def spliced(vectors: Any, pairs: Pairs, count: int) -> Floats:  # noqa: ANN401
     return unit(rows)
 
 
-def search(corpus: airlines.Corpus, train: Pairs, dev: Pairs) -> None:
-    args, work = corpus.args, corpus.args.work
-    path = work / "words.vec"
-    vectors = KeyedVectors.load_word2vec_format(path) if path.exists() else our_vectors(corpus)[1]
-    rows, queries = spliced(vectors, train, args.contexts), spliced(vectors, dev, args.queries)
-    checked = queries[:CHECKED_QUERIES]
-    best = faiss.knn(checked, rows, 1, faiss.METRIC_INNER_PRODUCT)[0][:, 0]
+class Searched(NamedTuple):
+    name: str
+    build_s: float
+    search_s: float
+    megabytes: float
+    recall: float
 
-    def recall(ids: Any) -> float:  # noqa: ANN401
-        return float(((rows[ids[: len(checked)]] * checked).sum(1) >= best - 1e-6).mean())
+    @property
+    def seconds(self) -> float:
+        return self.build_s + self.search_s
 
-    files = [work / name for name in ("rows.f32", "queries.f32", "nearest.u32")]
-    rows.tofile(files[0])
-    queries.tofile(files[1])
-    program = args.program.parent / "bench" / "bench_search"
-    call = (program, *files[:2], rows.shape[1], args.threads, files[2])
-    ours = json.loads(subprocess.check_output(list(map(str, call))))
-    ours_s = ours["build_s"] + ours["search_s"]
-    print(f"index: build {ours['build_s']:.1f} s, search {ours['search_s']:.1f} s,", end=" ")
-    print(f"{ours['bytes'] >> 20} MB, recall {recall(np.fromfile(files[2], np.uint32)):.3f}")
+
+class Haystack:
+    def __init__(self, rows: Floats, queries: Floats) -> None:
+        self.rows, self.queries = rows, queries
+        self.nearest = rows[faiss.knn(queries, rows, 1, faiss.METRIC_INNER_PRODUCT)[1][:, 0]]
+
+    def recall(self, ids: Any) -> float:  # noqa: ANN401
+        """A row that ties with the nearest, but for rounding, counts."""
+        return float((((self.nearest - self.rows[ids]) * self.queries).sum(1) <= 1e-6).mean())
+
+
+def our_search(corpus: airlines.Corpus, haystack: Haystack) -> Searched:
+    files = [corpus.args.work / name for name in ("rows.f32", "queries.f32", "nearest.u32")]
+    haystack.rows.tofile(files[0])
+    haystack.queries.tofile(files[1])
+    threads, width = corpus.args.threads, haystack.rows.shape[1]
+    ours = corpus.timing("search", *files[:2], width, threads, files[2])
     files[0].unlink()
+    recall = haystack.recall(np.fromfile(files[2], np.uint32))
+    return Searched("Riposte", ours["build_s"], ours["search_s"], ours["bytes"] / 2**20, recall)
 
-    for name in args.faiss:
-        index, start = faiss.index_factory(rows.shape[1], name), time.perf_counter()
-        lists = faiss.extract_index_ivf(index)
-        if isinstance(index, faiss.IndexRefine):
-            index.k_factor = 30
-        lists.cp.min_points_per_centroid = lists.cp.max_points_per_centroid = 40
-        index.train(rows[: 40 * lists.nlist])
-        index.add(rows)
-        build_s = time.perf_counter() - start
-        while (reached := recall(index.search(checked, 1)[1][:, 0])) < RECALL:
-            if lists.nprobe > lists.nlist // 4:
-                break
-            lists.nprobe += 1 + lists.nprobe // 4
-        start = time.perf_counter()
-        index.search(queries, 1)
-        search_s, size = time.perf_counter() - start, faiss.serialize_index(index).size
-        print(f"  FAISS {name}: build {build_s:.1f} s, search {search_s:.1f} s,", end=" ")
-        print(f"{size >> 20} MB, recall {reached:.3f}: {(build_s + search_s) / ours_s:.1f}x")
+
+def list_ranks(index: Any, haystack: Haystack) -> Any:  # noqa: ANN401
+    """For each query, how many lists must be probed to reach its nearest row's."""
+    lists, base = faiss.extract_index_ivf(index), faiss.downcast_index(index.base_index)
+    queries, nearest = haystack.queries, haystack.nearest
+    if isinstance(base, faiss.IndexPreTransform):
+        transform = faiss.downcast_VectorTransform(base.chain.at(0))
+        queries, nearest = transform.apply(queries), transform.apply(nearest)
+    order = lists.quantizer.search(queries, lists.nlist)[1]
+    return (order == lists.quantizer.search(nearest, 1)[1]).argmax(1) + 1
+
+
+def faiss_search(setting: str, haystack: Haystack, threads: int) -> Searched:
+    """FAISS is told the fewest lists that give the recall on these very queries, free of charge."""
+    (name, rescored), now = setting.split(":"), clock(threads)
+    index, start = faiss.index_factory(haystack.rows.shape[1], name), now()
+    lists = faiss.extract_index_ivf(index)
+    index.k_factor, lists.cp.min_points_per_centroid = int(rescored), 1
+    index.train(haystack.rows[: 32 * lists.nlist])
+    index.add(haystack.rows)
+    build_s = now() - start
+    ranks, share = list_ranks(index, haystack), RECALL
+    while True:
+        lists.nprobe, start = math.ceil(np.quantile(ranks, min(share, 1))), now()
+        found = index.search(haystack.queries, 1)[1][:, 0]
+        search_s, recall = now() - start, haystack.recall(found)
+        if recall >= RECALL or share >= 1:
+            size = faiss.serialize_index(index).size / 2**20
+            return Searched(f"FAISS {name}", build_s, search_s, size, recall)
+        share += RECALL - recall + 0.0002
+
+
+def search(corpus: airlines.Corpus, train: Pairs, dev: Pairs) -> None:
+    args, path = corpus.args, corpus.args.work / "words.vec"
+    vectors = KeyedVectors.load_word2vec_format(path) if path.exists() else our_vectors(corpus)[1]
+    haystack = Haystack(spliced(vectors, train, args.contexts), spliced(vectors, dev, args.queries))
+    ours = our_search(corpus, haystack)
+    peers = [faiss_search(setting, haystack, args.threads) for setting in args.faiss]
+    print(ours, *peers, sep="\n")
+    best = min(peers, key=lambda peer: (peer.recall < RECALL, peer.seconds))
+    check = f"recall@1 {ours.recall:.4f} and {best.recall:.4f}", ours.recall >= RECALL
+    work = f"Example search: index {args.contexts:,} contexts, answer {args.queries:,}"
+    Row(work, "s", ours.seconds, best.name, best.seconds, *check).report()
+    Row("The index's size", "MB", ours.megabytes, best.name, best.megabytes, *check).report()
 
 
 def features(words: Words) -> Iterator[str]:
@@ -161,8 +203,7 @@ def torch_epoch(train: Pairs, batch: int = 512) -> float:
 def retriever(corpus: airlines.Corpus, train: Pairs, _: Pairs) -> None:
     call = corpus.training(corpus.args.work / "retriever.model", "--epochs", 1, "--json", "-q")
     ours_s = json.loads(corpus.run("train", *call))["train_s"]
-    peer_s = torch_epoch(train)
-    print(f"retriever, an epoch: {ours_s:.1f} s, PyTorch {peer_s:.1f} s: {peer_s / ours_s:.1f}x")
+    Row("The learned retriever, an epoch", "s", ours_s, "PyTorch", torch_epoch(train)).report()
 
 
 def arguments(parts: list[str]) -> argparse.Namespace:
@@ -170,9 +211,13 @@ def arguments(parts: list[str]) -> argparse.Namespace:
     cli.add_argument("--only", choices=parts)
     cli.add_argument("--contexts", type=int, default=1_000_000)
     cli.add_argument("--queries", type=int, default=10_000)
-    cli.add_argument("--faiss", nargs="*", default=["IVF1024,Flat", "IVF1024,PQ100x4fs,RFlat"])
+    cli.add_argument("--faiss", nargs="+", default=FAISS_INDEXES, metavar="FACTORY:RESCORED")
+    cli.add_argument("--quick", action="store_true", help="tiny sizes, to try the script")
     cli.set_defaults(work=Path(airlines.ROOT, "build", "retrieval"))
-    return cli.parse_args()
+    args = cli.parse_args()
+    if args.quick:
+        args.contexts, args.queries = 5000, 200
+    return args
 
 
 def main() -> None:

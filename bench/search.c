@@ -5,6 +5,7 @@
  *
  * The first two files are rows of floats. NEAREST gets a 32-bit id for each query.
  */
+#include "agent/agent.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/threads.h"
@@ -42,16 +43,26 @@ static riposte_status copy_row(const void *user, uint32_t id, float *vector, rip
 static riposte_status search_some(void *shared, int thread, size_t first, size_t end,
                                   riposte_error *error) {
     (void)thread;
+    RP_SCOPED_POOL(scratch);
     const search_job *job = shared;
-    float vector[RP_MOST_WIDTH] = {0};
-    rp_index_query query = {vector, rp_examples_effort(job->index.rows.count), SIZE_MAX};
-    for (size_t i = first; i < end; i++) {
-        rp_best best = {&(rp_scored){0}, .limit = 1};
-        RP_TRY(copy_row(&job->queries, (uint32_t)i, vector, error));
-        RP_TRY(rp_index_search(&job->index, query, &best, error));
-        job->nearest[i] = best.items[0].index;
+    size_t count = end - first, width = (size_t)job->index.axes.width;
+    float *vectors;
+    rp_scored nearest[RP_DIALOGS_AT_ONCE];
+    rp_best lists[RP_DIALOGS_AT_ONCE];
+    RP_NEW(&scratch, vectors, count * width);
+    for (size_t i = 0; i < count; i++) {
+        lists[i] = (rp_best){&nearest[i], .limit = 1};
+        RP_TRY(copy_row(&job->queries, (uint32_t)(first + i), vectors + i * width, error));
     }
+    rp_index_queries queries = {vectors, count, rp_examples_effort(job->index.count), SIZE_MAX};
+    RP_TRY(rp_index_search(&job->index, queries, lists, error));
+    for (size_t i = 0; i < count; i++) job->nearest[first + i] = nearest[i].index;
     return RIPOSTE_OK;
+}
+
+/* As in process.py, one thread is timed by the CPU's clock. */
+static double now(int threads) {
+    return threads == 1 ? (double)clock() / CLOCKS_PER_SEC : rp_clock();
 }
 
 static riposte_status run(char **argv, riposte_error *error) {
@@ -69,17 +80,17 @@ static riposte_status run(char **argv, riposte_error *error) {
     RP_NEW(&pool, job.nearest, job.queries.count);
     RP_TRY(rp_store_create(&pool, &root, error));
 
-    double start = rp_clock();
+    double start = now(threads);
     rp_index_plan plan = {copy_row, &vectors, vectors.count, (int)rp_padded_width(dimensions),
                           threads};
     RP_TRY(rp_index_build(&plan, &root, error));
     RP_TRY(rp_index_load(&root, &job.index, error));
-    double built = rp_clock();
-    RP_TRY(rp_share_work(search_some, &job, job.queries.count, 64, threads, error));
+    double built = now(threads);
+    RP_TRY(rp_share_work(search_some, &job, job.queries.count, RP_DIALOGS_AT_ONCE, threads, error));
     for (size_t i = 0; i < root.store->tensors.count; i++)
         bytes += rp_stored_bytes(&root.store->tensors.items[i]);
     printf("{\"build_s\": %f, \"search_s\": %f, \"bytes\": %zu}\n", built - start,
-           rp_clock() - built, bytes);
+           now(threads) - built, bytes);
     RP_TRY(rp_file_begin(&pool, argv[5], &out, error));
     fwrite(job.nearest, sizeof *job.nearest, job.queries.count, out->stream);
     return rp_file_commit(out, error);

@@ -15,12 +15,18 @@ float rp_make_unit(rp_routines routines, float *vector, int width) {
     return length;
 }
 
+void rp_multiply_rows(rp_routines routines, rp_matrix rows, const rp_parameter *weight,
+                      const float *bias, rp_matrix result) {
+    routines.dense->multiply((rp_operand){rows.data, rows.rows, rows.columns, rows.stride, 1},
+                             weight->packed, bias, false, rp_rows(result, 0, rows.rows));
+}
+
 riposte_status rp_codes_create(const rp_section *out, size_t count, int width, rp_codes *codes,
                                riposte_error *error) {
     *codes = (rp_codes){count, width};
     RP_TRY(rp_routines_choose(&codes->routines, error));
-    RP_NEED(codes->codes = rp_pool_take(out->store->pool, count + 1, (size_t)width));
-    RP_NEW(out->store->pool, codes->scales, count + 1);
+    RP_NEED(codes->codes = rp_pool_take(out->store->pool, count, (size_t)width));
+    RP_NEW(out->store->pool, codes->scales, count);
     RP_TRY(rp_section_lend(out, "codes", (rp_stored){RP_I8, count, (size_t)width, codes->codes},
                            error));
     return rp_section_lend(out, "scales", (rp_stored){RP_F32, count, 0, codes->scales}, error);
@@ -38,8 +44,8 @@ riposte_status rp_codes_load(const rp_section *in, rp_codes *codes, riposte_erro
 }
 
 float rp_codes_dot(const rp_codes *codes, size_t row, const rp_query *query) {
-    float dot;
-    codes->routines.search->scan(rp_codes_row(codes, row), 1, codes->width, query->codes, &dot);
+    float dot =
+        codes->routines.search->code_dot(rp_codes_row(codes, row), codes->width, query->codes);
     return dot * query->scale * codes->scales[row];
 }
 

@@ -19,6 +19,15 @@ riposte_status rp_routines_choose(rp_routines *routines, riposte_error *error);
 /* Scales a vector to length 1, and gives its old length. Zeros stay zeros. */
 float rp_make_unit(rp_routines routines, float *vector, int width);
 
+static inline float *rp_row(rp_matrix matrix, size_t row) {
+    return matrix.data + row * (size_t)matrix.stride;
+}
+
+/* rp_linear for a frozen `weight`, on the calling thread. `bias` is optional, and `result` may have
+ * rows to spare. */
+void rp_multiply_rows(rp_routines routines, rp_matrix rows, const rp_parameter *weight,
+                      const float *bias, rp_matrix result);
+
 /* Read-only once saved or loaded. */
 typedef struct {
     size_t count;
@@ -28,8 +37,7 @@ typedef struct {
     rp_routines routines;
 } rp_codes;
 
-/* Rows of zeros that live as long as the section's store, which sees what is written to them.
- * A spare row after the last is not stored. */
+/* Rows of zeros that live as long as the section's store, which sees what is written to them. */
 riposte_status rp_codes_create(const rp_section *out, size_t count, int width, rp_codes *codes,
                                riposte_error *error);
 riposte_status rp_codes_load(const rp_section *in, rp_codes *codes, riposte_error *error);

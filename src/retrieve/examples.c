@@ -13,7 +13,7 @@ enum {
     NEWEST_TURNS = 12,
     MOST_TRIALS = 2000,
     ALWAYS_SCANNED = 50000,
-    SHARE_SCANNED = 3,
+    SHARE_SCANNED = 4,
     NEIGHBOURS_FOR_EACH_REPLY = 20, /* many hold the same reply */
     NEIGHBOURS_IN_A_SCORE = 10,
     SIGNALS = 2
@@ -47,12 +47,22 @@ static riposte_status embed(const example_model *self, const riposte_dialog *con
     return RIPOSTE_OK;
 }
 
-static riposte_status find_nearest(const example_model *self, const riposte_dialog *context,
-                                   size_t id_limit, rp_best *best, riposte_error *error) {
-    float vector[RP_MOST_WIDTH] = {0};
-    RP_TRY(embed(self, context, vector, error));
-    rp_index_query query = {vector, rp_examples_effort(self->archive.count), id_limit};
-    return rp_index_search(&self->index, query, best, error);
+/* Gives each context's `wanted` nearest examples, in `pool`. */
+static riposte_status find_nearest(rp_pool *pool, const example_model *self, rp_dialogs contexts,
+                                   size_t wanted, size_t id_limit, rp_best **nearest,
+                                   riposte_error *error) {
+    size_t width = (size_t)self->index.axes.width, limit = RP_MIN(wanted, self->archive.count);
+    float *vectors;
+    RP_NEW(pool, vectors, contexts.count * width);
+    RP_NEW(pool, *nearest, contexts.count);
+    for (size_t i = 0; i < contexts.count; i++) {
+        (*nearest)[i].limit = limit;
+        RP_NEW(pool, (*nearest)[i].items, limit);
+        RP_TRY(embed(self, &contexts.items[i], vectors + i * width, error));
+    }
+    rp_index_queries queries = {vectors, contexts.count, rp_examples_effort(self->archive.count),
+                                id_limit};
+    return rp_index_search(&self->index, queries, *nearest, error);
 }
 
 /* Cosines crowd below 1, so their distance from it is taken on a logarithmic scale. */
@@ -71,9 +81,11 @@ static riposte_reply reply_of(const example_model *self, rp_scored example) {
 riposte_status rp_examples_answer_dev(const void *model, const riposte_dialog *context,
                                       riposte_reply *reply, riposte_error *error) {
     const example_model *self = model;
-    rp_best best = {&(rp_scored){0}, .limit = 1};
-    RP_TRY(find_nearest(self, context, self->first_dev_id, &best, error));
-    *reply = reply_of(self, best.items[0]);
+    RP_SCOPED_POOL(scratch);
+    rp_best *best;
+    RP_TRY(find_nearest(&scratch, self, (rp_dialogs){context, 1}, 1, self->first_dev_id, &best,
+                        error));
+    *reply = reply_of(self, best->items[0]);
     return RIPOSTE_OK;
 }
 
@@ -86,13 +98,13 @@ static riposte_status load(const rp_section *in, const rp_style *style, const vo
     RP_TRY(rp_word_vectors_load(in, &self->vectors, error));
     RP_TRY(rp_archive_load(in, &self->archive, error));
     RP_TRY(rp_index_load(&index, &self->index, error));
-    if (self->index.rows.count != self->archive.count ||
-        (size_t)self->index.rows.width != rp_padded_width(self->vectors.dimensions))
+    if (self->index.count != self->archive.count ||
+        (size_t)self->index.axes.width != rp_padded_width(self->vectors.dimensions))
         return RP_DAMAGED(&index, "codes");
     RP_TRY(rp_get_indices(in, "first_dev_id", 1, self->archive.count + 1, &first_dev_id, error));
     self->first_dev_id = *first_dev_id;
     self->style = style;
-    self->routines = self->index.rows.routines;
+    self->routines = self->index.axes.routines;
     *model = self;
     return rp_get_weights(in, "confidence", SIGNALS, &self->confidence, error);
 }
@@ -199,16 +211,12 @@ static riposte_status train(const rp_training *training, const rp_section *out,
     return calibrate(&job, training, out, error);
 }
 
-static riposte_status answer(const example_model *self, const rp_request *request,
-                             const riposte_dialog *context, riposte_answer *result,
-                             riposte_error *error) {
+static riposte_status answer(const example_model *self, const rp_request *request, rp_best best,
+                             riposte_answer *result, riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     size_t wanted = (size_t)request->options->count;
-    rp_best best = {.limit = RP_MIN(wanted * NEIGHBOURS_FOR_EACH_REPLY, self->archive.count)};
     rp_lexicon seen = {0};
-    RP_NEW(&scratch, best.items, best.limit);
     RP_NEW(request->pool, result->replies, RP_MIN(wanted, best.limit));
-    RP_TRY(find_nearest(self, context, SIZE_MAX, &best, error));
     for (size_t i = 0; i < best.count && result->reply_count < wanted; i++) {
         riposte_reply reply = reply_of(self, best.items[i]);
         uint32_t number;
@@ -225,8 +233,12 @@ static riposte_status answer(const example_model *self, const rp_request *reques
 static riposte_status propose(const void *model, void *scratch, const rp_request *request,
                               riposte_answer *answers, riposte_error *error) {
     (void)scratch;
+    RP_SCOPED_POOL(pool);
+    size_t wanted = (size_t)request->options->count * NEIGHBOURS_FOR_EACH_REPLY;
+    rp_best *nearest;
+    RP_TRY(find_nearest(&pool, model, request->contexts, wanted, SIZE_MAX, &nearest, error));
     for (size_t i = 0; i < request->contexts.count; i++)
-        RP_TRY(answer(model, request, &request->contexts.items[i], &answers[i], error));
+        RP_TRY(answer(model, request, nearest[i], &answers[i], error));
     return RIPOSTE_OK;
 }
 
@@ -237,16 +249,13 @@ static riposte_status embed_text(const example_model *self, const char *text, fl
 }
 
 static riposte_status score_candidates(const example_model *self, const riposte_dialog *context,
-                                       double *scores, riposte_error *error) {
+                                       rp_best best, double *scores, riposte_error *error) {
     const rp_kernels *dense = self->routines.dense;
     int width = (int)self->vectors.dimensions;
     float expected[RP_MOST_WIDTH] = {0}, vector[RP_MOST_WIDTH];
-    rp_scored nearest[NEIGHBOURS_IN_A_SCORE];
-    rp_best best = {nearest, .limit = RP_COUNT(nearest)};
-    RP_TRY(find_nearest(self, context, SIZE_MAX, &best, error));
     for (size_t i = 0; i < best.count; i++) {
-        RP_TRY(embed_text(self, self->archive.replies[nearest[i].index], vector, error));
-        dense->blend(expf(trial_of(nearest[i].score).signals[1]), vector, 1, expected, width);
+        RP_TRY(embed_text(self, self->archive.replies[best.items[i].index], vector, error));
+        dense->blend(expf(trial_of(best.items[i].score).signals[1]), vector, 1, expected, width);
     }
     rp_make_unit(self->routines, expected, width);
     for (size_t i = 0; i < context->candidate_count; i++) {
@@ -259,8 +268,12 @@ static riposte_status score_candidates(const example_model *self, const riposte_
 static riposte_status score(const void *model, void *scratch, const rp_request *request,
                             double *scores, riposte_error *error) {
     (void)scratch;
+    RP_SCOPED_POOL(pool);
+    rp_best *nearest;
+    RP_TRY(find_nearest(&pool, model, request->contexts, NEIGHBOURS_IN_A_SCORE, SIZE_MAX, &nearest,
+                        error));
     for (size_t i = 0; i < request->contexts.count; i++) {
-        RP_TRY(score_candidates(model, &request->contexts.items[i], scores, error));
+        RP_TRY(score_candidates(model, &request->contexts.items[i], nearest[i], scores, error));
         scores += request->contexts.items[i].candidate_count;
     }
     return RIPOSTE_OK;

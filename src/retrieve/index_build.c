@@ -1,76 +1,81 @@
 #include "base/stored.h"
 #include "base/threads.h"
-#include "nn/kmeans.h"
 #include "retrieve/index.h"
 
-enum { LEAST_GROUP_ROWS = 256, SAMPLES_FOR_EACH_GROUP = 24, BLOCK_ROWS = 96 };
+enum {
+    LEAST_GROUP_ROWS = 256,
+    SAMPLES_FOR_EACH_GROUP = 24,
+    LEAST_SAMPLES = 2048,
+    ROWS_AT_ONCE = 96
+};
+
+/* What is known of a vector before it has a row. Its nibbles follow. */
+typedef struct {
+    float scale, offset, tail;
+    uint32_t group;
+    uint8_t nibbles[];
+} sketch;
 
 typedef struct {
     const rp_index_plan *plan;
-    rp_codes rows;
-    float *offsets;
+    int head;
     rp_matrix sample;
-    rp_parameter centres;
-    uint32_t *groups; /* by id */
+    rp_axes axes;
+    rp_parameter turn; /* the axes, frozen */
+    rp_centres centres;
+    float inverse_spreads[RP_MOST_WIDTH];
+    int8_t *codes;  /* by id, and in the end by row */
+    char *sketches; /* by id */
+    uint32_t *ids;  /* by row, as is the rest */
+    uint8_t *nibbles;
+    float *scales, *offsets, *tails;
 } builder;
 
-static float *row_of(rp_matrix matrix, size_t row) {
-    return matrix.data + row * (size_t)matrix.stride;
+static size_t sketch_bytes(const builder *self) {
+    return sizeof(sketch) + (size_t)self->head / 2;
 }
 
-static riposte_status find_groups(const builder *self, rp_matrix vectors, uint32_t *groups,
-                                  riposte_error *error) {
-    RP_SCOPED_POOL(scratch);
-    const rp_kernels *dense = self->rows.routines.dense;
-    rp_matrix dots;
-    RP_TRY(rp_matrix_new(&scratch, vectors.rows, self->centres.value.rows, &dots, error));
-    dense->multiply((rp_operand){vectors.data, vectors.rows, vectors.columns, vectors.stride, 1},
-                    self->centres.packed, NULL, false, dots);
-    for (int i = 0; i < vectors.rows; i++) {
-        const float *row = row_of(dots, (size_t)i);
-        float below = nextafterf(dense->maximum(row, dots.columns), -INFINITY);
-        groups[i] = (uint32_t)(dense->first_above(row, 0, dots.columns, below) % dots.columns);
-    }
-    return RIPOSTE_OK;
+static sketch *sketch_of(const builder *self, size_t id) {
+    return (sketch *)(self->sketches + id * sketch_bytes(self));
 }
 
 static riposte_status draw_samples(void *job, int thread, size_t first, size_t end,
                                    riposte_error *error) {
     (void)thread;
     const builder *self = job;
-    size_t stride = self->plan->count / (size_t)self->sample.rows;
-    for (size_t i = first; i < end; i++)
-        RP_TRY(self->plan->source(self->plan->user,
-                                  (uint32_t)(i * stride + rp_hash_mix(i) % stride),
-                                  row_of(self->sample, i), error));
+    size_t count = self->plan->count, samples = (size_t)self->sample.rows;
+    for (size_t i = first; i < end; i++) {
+        size_t id = i * count / samples + rp_hash_mix(i) % (count / samples);
+        RP_TRY(self->plan->source(self->plan->user, (uint32_t)id, rp_row(self->sample, i), error));
+    }
     return RIPOSTE_OK;
 }
 
-static riposte_status find_centres(rp_pool *pool, builder *self, riposte_error *error) {
+static riposte_status study_sample(rp_pool *pool, builder *self, const rp_section *out,
+                                   riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     const rp_index_plan *plan = self->plan;
+    int width = plan->width;
     size_t groups =
         1 + RP_MIN(plan->count / LEAST_GROUP_ROWS, (size_t)sqrt((double)plan->count) / 2);
-    size_t samples = RP_MIN(plan->count, groups * SAMPLES_FOR_EACH_GROUP);
-    rp_compute *compute;
-    RP_TRY(rp_compute_open(&scratch, plan->threads, &compute, error));
-    RP_TRY(rp_matrix_new(&scratch, (int)samples, plan->width, &self->sample, error));
-    RP_TRY(rp_share_work(draw_samples, self, samples, BLOCK_ROWS, plan->threads, error));
-    rp_normalise(compute, self->sample, 1, self->sample);
-    RP_TRY(rp_compute_check(compute, error));
-    RP_TRY(rp_kmeans(pool, compute, self->sample, (int)groups, 1, &self->centres.value, error));
-    return rp_freeze(pool, &self->centres, error);
+    size_t samples = RP_MIN(plan->count, LEAST_SAMPLES + groups * SAMPLES_FOR_EACH_GROUP);
+    RP_TRY(rp_matrix_new(&scratch, (int)samples, width, &self->sample, error));
+    RP_TRY(rp_share_work(draw_samples, self, samples, ROWS_AT_ONCE, plan->threads, error));
+    RP_TRY(rp_axes_learn(self->sample, self->head, out, error));
+    RP_TRY(rp_axes_load(out, &self->axes, error));
+    for (int i = 0; i < width; i++) self->inverse_spreads[i] = 1 / self->axes.spreads[i];
+    self->turn.value = (rp_matrix){(float *)self->axes.axes, width, width, width};
+    RP_TRY(rp_freeze(pool, &self->turn, error));
+    rp_matrix along;
+    RP_TRY(rp_matrix_new(&scratch, (int)samples, width, &along, error));
+    rp_multiply_rows(self->axes.routines, self->sample, &self->turn, NULL, along);
+    RP_TRY(rp_centres_learn(&self->axes, along, (int)groups, plan->threads, out, error));
+    return rp_centres_load(out, &self->axes, &self->centres, error);
 }
 
-/* Makes up for the rounding where the query is the vector itself, and so mostly for near ones. */
-static float offset_of(const rp_codes *rows, size_t row, const float *centre,
-                       const float *difference) {
-    const rp_kernels *dense = rows->routines.dense;
-    float exact[RP_MOST_WIDTH];
-    memcpy(exact, centre, (size_t)rows->width * sizeof *exact);
-    dense->blend(1, difference, 1, exact, rows->width);
-    rp_codes_add(rows, row, -1, exact);
-    return dense->dot(exact, difference, rows->width);
+static uint32_t highest(const rp_kernels *dense, const float *values, int count) {
+    float below = nextafterf(dense->maximum(values, count), -INFINITY);
+    return (uint32_t)(dense->first_above(values, 0, count, below) % count);
 }
 
 static riposte_status encode_vectors(void *job, int thread, size_t first, size_t end,
@@ -78,65 +83,114 @@ static riposte_status encode_vectors(void *job, int thread, size_t first, size_t
     (void)thread;
     RP_SCOPED_POOL(scratch);
     const builder *self = job;
-    const rp_kernels *dense = self->rows.routines.dense;
-    rp_matrix vectors;
-    RP_TRY(rp_matrix_new(&scratch, (int)(end - first), self->rows.width, &vectors, error));
-    for (size_t id = first; id < end; id++)
-        RP_TRY(
-            self->plan->source(self->plan->user, (uint32_t)id, row_of(vectors, id - first), error));
-    RP_TRY(find_groups(self, vectors, self->groups + first, error));
+    rp_routines routines = self->axes.routines;
+    const rp_kernels *dense = routines.dense;
+    int count = (int)(end - first), width = self->axes.width, head = self->head;
+    rp_matrix vectors, along, dots;
+    RP_TRY(rp_matrix_new(&scratch, count, width, &vectors, error));
+    RP_TRY(rp_matrix_new(&scratch, count, width, &along, error));
     for (size_t id = first; id < end; id++) {
-        float *vector = row_of(vectors, id - first);
-        const float *centre = row_of(self->centres.value, self->groups[id]);
-        dense->blend(-1, centre, 1, vector, vectors.columns);
-        rp_codes_set(&self->rows, id, vector);
-        self->offsets[id] = offset_of(&self->rows, id, centre, vector);
+        float *vector = rp_row(vectors, id - first);
+        RP_TRY(self->plan->source(self->plan->user, (uint32_t)id, vector, error));
+        dense->blend(-1, self->axes.mean, 1, vector, width);
+        sketch_of(self, id)->offset = dense->dot(vector, self->axes.mean, width);
+    }
+    rp_multiply_rows(routines, vectors, &self->turn, NULL, along);
+    RP_TRY(rp_centres_compare(&scratch, &self->axes, &self->centres, along, &dots, error));
+    for (size_t id = first; id < end; id++) {
+        float *vector = rp_row(along, id - first);
+        sketch *made = sketch_of(self, id);
+        made->group = highest(dense, rp_row(dots, id - first), dots.columns);
+        made->tail = sqrtf(dense->dot(vector + head, vector + head, width - head));
+        dense->scale_across(vector, self->inverse_spreads, width);
+        made->scale = routines.search->encode_sketched(
+            vector, width, head, self->codes + id * (size_t)width, made->nibbles);
     }
     return RIPOSTE_OK;
 }
 
-static void move_row(const builder *self, size_t from, size_t to) {
-    rp_codes_copy(&self->rows, from, &self->rows, to);
-    self->offsets[to] = self->offsets[from];
+static riposte_status place_sketches(void *job, int thread, size_t first, size_t end,
+                                     riposte_error *error) {
+    (void)thread, (void)error;
+    enum { ROWS_AHEAD = 16 };
+    const builder *self = job;
+    int head = self->head;
+    for (size_t row = first; row < end; row++) {
+        const sketch *one = sketch_of(self, self->ids[row]);
+        uint8_t *nibbles = self->nibbles + rp_sketch_place(head, row, 0);
+        __builtin_prefetch(sketch_of(self, self->ids[RP_MIN(row + ROWS_AHEAD, end - 1)]));
+        self->scales[row] = one->scale;
+        self->offsets[row] = one->offset;
+        self->tails[row] = one->tail;
+        for (int byte = 0; byte < head / 2; byte += 2)
+            memcpy(nibbles + byte * RP_SKETCH_BLOCK, one->nibbles + byte, 2);
+    }
+    return RIPOSTE_OK;
 }
 
-/* Moves the vector ids[row] to each row, cycle by cycle, through the spare row. */
-static void rearrange(const builder *self, const uint32_t *ids, size_t spare) {
-    for (size_t first = 0; first < self->plan->count; first++) {
-        if (self->groups[first] == RP_ABSENT) continue;
-        move_row(self, first, spare);
-        for (size_t row = first; self->groups[row] != RP_ABSENT; row = ids[row]) {
-            move_row(self, ids[row] == first ? spare : ids[row], row);
-            self->groups[row] = RP_ABSENT;
+/* Moves the codes of ids[row] to each row, cycle by cycle, and spoils `ids`. */
+static void place_codes(const builder *self) {
+    enum { MOVES_AHEAD = 8, CACHE_LINE = 64 };
+    size_t width = (size_t)self->axes.width;
+    uint32_t *ids = self->ids;
+    int8_t spare[RP_MOST_WIDTH];
+    for (uint32_t first = 0; first < self->plan->count; first++) {
+        if (ids[first] == first) continue;
+        memcpy(spare, self->codes + first * width, width);
+        uint32_t row = first, ahead = first;
+        for (int i = 0; i < MOVES_AHEAD; i++) ahead = ids[ahead];
+        for (uint32_t from = ids[row]; from != first; row = from, from = ids[row]) {
+            ahead = ids[ahead];
+            for (size_t at = 0; at < width; at += CACHE_LINE)
+                __builtin_prefetch(self->codes + ahead * width + at);
+            memcpy(self->codes + row * width, self->codes + from * width, width);
+            ids[row] = row;
         }
+        memcpy(self->codes + row * width, spare, width);
+        ids[row] = row;
     }
 }
 
-static riposte_status lay_out(const builder *self, const rp_section *out, riposte_error *error) {
+/* `data` is the address of a pointer, which gets zeroed memory that the store will save. */
+static riposte_status add_tensor(const rp_section *out, const char *name, rp_stored tensor,
+                                 void *data, riposte_error *error) {
+    RP_NEED(tensor.data = rp_pool_take(out->store->pool, rp_stored_bytes(&tensor), 1));
+    memcpy(data, &tensor.data, sizeof tensor.data);
+    return rp_section_lend(out, name, tensor, error);
+}
+
+static riposte_status lay_out(builder *self, const rp_section *out, riposte_error *error) {
     RP_SCOPED_POOL(scratch);
-    size_t count = self->plan->count, groups = (size_t)self->centres.value.rows;
-    uint32_t *starts, *ids;
+    size_t count = self->plan->count, groups = (size_t)self->centres.directions.value.rows;
+    uint32_t *starts;
     RP_NEW(&scratch, starts, groups + 2);
-    RP_NEW(&scratch, ids, count);
-    for (size_t id = 0; id < count; id++) starts[self->groups[id] + 2]++;
+    RP_NEW(&scratch, self->ids, count);
+    for (size_t id = 0; id < count; id++) starts[sketch_of(self, id)->group + 2]++;
     for (size_t i = 2; i < groups + 2; i++) starts[i] += starts[i - 1];
-    for (uint32_t id = 0; id < count; id++) ids[starts[self->groups[id] + 1]++] = id;
-    rearrange(self, ids, count);
-    RP_TRY(rp_lists_save(&(rp_lists){groups, starts, ids}, out, "groups", error));
-    RP_TRY(rp_put_vector(out, "offsets", RP_F32, self->offsets, count, error));
-    return rp_section_put(
-        out, "centres",
-        (rp_stored){RP_F32, groups, (size_t)self->rows.width, self->centres.value.data}, error);
+    for (uint32_t id = 0; id < count; id++)
+        self->ids[starts[sketch_of(self, id)->group + 1]++] = id;
+    RP_TRY(rp_lists_save(&(rp_lists){groups, starts, self->ids}, out, "groups", error));
+
+    rp_stored by_row = {RP_F32, rp_sketch_blocks(count) * RP_SKETCH_BLOCK};
+    rp_stored nibbles = {RP_U8, by_row.rows * (size_t)self->head / 2};
+    RP_TRY(add_tensor(out, "scales", by_row, &self->scales, error));
+    RP_TRY(add_tensor(out, "offsets", by_row, &self->offsets, error));
+    RP_TRY(add_tensor(out, "tails", by_row, &self->tails, error));
+    RP_TRY(add_tensor(out, "nibbles", nibbles, &self->nibbles, error));
+    RP_TRY(rp_share_work(place_sketches, self, count, 128 * RP_SKETCH_BLOCK, self->plan->threads,
+                         error));
+    place_codes(self);
+    return RIPOSTE_OK;
 }
 
 riposte_status rp_index_build(const rp_index_plan *plan, const rp_section *out,
                               riposte_error *error) {
     RP_SCOPED_POOL(scratch);
-    builder self = {plan};
-    RP_TRY(rp_codes_create(out, plan->count, plan->width, &self.rows, error));
-    RP_NEW(&scratch, self.offsets, plan->count + 1);
-    RP_NEW(&scratch, self.groups, plan->count);
-    RP_TRY(find_centres(&scratch, &self, error));
-    RP_TRY(rp_share_work(encode_vectors, &self, plan->count, BLOCK_ROWS, plan->threads, error));
+    builder self = {plan, rp_index_head(plan->width)};
+    RP_TRY(study_sample(&scratch, &self, out, error));
+    RP_TRY(add_tensor(out, "codes", (rp_stored){RP_I8, plan->count, (size_t)plan->width},
+                      &self.codes, error));
+    RP_NEED(self.sketches = rp_pool_take(&scratch, plan->count, sketch_bytes(&self)));
+    RP_TRY(rp_share_work(encode_vectors, &self, plan->count, ROWS_AT_ONCE, plan->threads, error));
     return lay_out(&self, out, error);
 }

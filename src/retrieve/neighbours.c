@@ -56,7 +56,7 @@ riposte_status rp_example_map_load(const rp_section *in, size_t count, int width
     rp_section index = rp_section_of(in, "index"), replies = rp_section_of(in, "replies");
     RP_TRY(rp_index_load(&index, &map->index, error));
     RP_TRY(rp_codes_load(&replies, &map->replies, error));
-    if (map->index.rows.count != count || map->index.rows.width != width)
+    if (map->index.count != count || map->index.axes.width != width)
         return RP_DAMAGED(&index, "codes");
     if (map->replies.count != count || map->replies.width != width)
         return RP_DAMAGED(&replies, "codes");
@@ -70,8 +70,8 @@ riposte_status rp_neighbours_find(rp_pool *pool, const rp_example_map *map, cons
     rp_best best = {.limit = RP_MIN(wanted, map->replies.count)};
     rp_query query;
     RP_NEW(&scratch, best.items, best.limit);
-    RP_TRY(rp_index_search(&map->index, (rp_index_query){context, MOST_SCANNED, id_limit}, &best,
-                           error));
+    RP_TRY(rp_index_search(&map->index, (rp_index_queries){context, 1, MOST_SCANNED, id_limit},
+                           &best, error));
     RP_NEW(pool, neighbours->items, best.count);
     neighbours->count = best.count;
     rp_query_set(&map->replies, context, &query);

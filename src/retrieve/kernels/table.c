@@ -1,12 +1,9 @@
 /* Compiled once for each instruction set. */
 #include "compute/cpu/kernels/vector.h"
 #include "retrieve/kernels.h"
+#include "retrieve/kernels/sift.h"
 
-enum { OUTPUTS = RP_SKIP_GRAM_OUTPUTS, ROWS_TOGETHER = 4, BYTES_FETCHED_AHEAD = 2048 };
-
-#define UNROLLED _Pragma("GCC unroll 16")
-
-typedef int32_t integers __attribute__((vector_size(4 * LANES)));
+enum { OUTPUTS = RP_SKIP_GRAM_OUTPUTS };
 
 /* Adds halves, so that the additions do not wait for each other. */
 INLINE float tree_sum(floats vector) {
@@ -54,35 +51,21 @@ static void skip_gram(float *const *inputs, int count, float *const *outputs, in
     }
 }
 
-INLINE float code_dot(const int8_t *codes, int width, const int16_t *query) {
+static float code_dot(const int8_t *codes, int width, const int16_t *query) {
     int32_t sum = 0;
+#ifdef __AVX2__
+    __m256i sums = {0};
+    for (int at = 0; at < width; at += RP_WIDTH_STEP) {
+        __m256i row = _mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i *)(codes + at)));
+        __m256i part = _mm256_loadu_si256((const __m256i *)(query + at));
+        sums = _mm256_add_epi32(sums, _mm256_madd_epi16(row, part));
+    }
+    for (int i = 0; i < 8; i++) sum += ((__v8si)sums)[i];
+#else
     for (int at = 0; at < width; at += RP_WIDTH_STEP)
         for (int i = 0; i < RP_WIDTH_STEP; i++) sum += (int16_t)codes[at + i] * query[at + i];
-    return (float)sum;
-}
-
-static void scan(const int8_t *codes, size_t count, int width, const int16_t *query, float *dots) {
-    size_t row = 0;
-#ifdef __AVX2__
-    for (; row + ROWS_TOGETHER <= count; row += ROWS_TOGETHER) {
-        const int8_t *rows = codes + row * width;
-        __m256i sums[ROWS_TOGETHER] = {0};
-        for (int at = 0; at < width; at += RP_WIDTH_STEP) {
-            __builtin_prefetch(rows + BYTES_FETCHED_AHEAD + at * ROWS_TOGETHER);
-            __m256i part = _mm256_loadu_si256((const __m256i *)(query + at));
-            UNROLLED for (int i = 0; i < ROWS_TOGETHER; i++) {
-                __m128i bytes = _mm_loadu_si128((const __m128i *)(rows + i * width + at));
-                sums[i] =
-                    _mm256_add_epi32(sums[i], _mm256_madd_epi16(_mm256_cvtepi8_epi16(bytes), part));
-            }
-        }
-        __m256i all = _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]),
-                                        _mm256_hadd_epi32(sums[2], sums[3]));
-        __m128i four = _mm_add_epi32(_mm256_castsi256_si128(all), _mm256_extracti128_si256(all, 1));
-        _mm_storeu_ps(dots + row, _mm_cvtepi32_ps(four));
-    }
 #endif
-    for (; row < count; row++) dots[row] = code_dot(codes + row * width, width, query);
+    return (float)sum;
 }
 
 static void add_codes(float scale, const int8_t *restrict codes, float *restrict sum, int width) {
@@ -106,13 +89,16 @@ INLINE integers rounded(const float *values, float step) {
     return (integers)(load(values, LANES) * (1 / step) + 0x1.8p23F);
 }
 
-static float encode_row(const float *values, int width, int8_t *codes) {
+INLINE void store_low_bytes(void *to, integers numbers) {
     typedef int8_t bytes __attribute__((vector_size(LANES)));
+    bytes low = __builtin_convertvector(__builtin_convertvector(numbers, halves), bytes);
+    memcpy(to, &low, sizeof low);
+}
+
+static float encode_row(const float *values, int width, int8_t *codes) {
     float step = step_size(values, width, INT8_MAX);
-    for (int at = 0; at < width; at += LANES) {
-        bytes part = __builtin_convertvector(rounded(values + at, step), bytes);
-        memcpy(codes + at, &part, sizeof part);
-    }
+    for (int at = 0; at < width; at += LANES)
+        store_low_bytes(codes + at, rounded(values + at, step));
     return step;
 }
 
@@ -125,5 +111,26 @@ static float encode_query(const float *values, int width, int16_t *codes) {
     return step;
 }
 
-const rp_search_kernels RP_THIS_COPY(rp_search_kernels) = {skip_gram, scan, add_codes, encode_row,
-                                                           encode_query};
+static float encode_sketched(const float *values, int width, int head, int8_t *codes,
+                             uint8_t *nibbles) {
+    uint8_t tops[RP_MOST_HEAD];
+    float step = step_size(values, width, INT8_MAX);
+    for (int at = 0; at < head; at += LANES) {
+        integers twelve_bits = rounded(values + at, step / 16) + 2048;
+        store_low_bytes(tops + at, twelve_bits >> 8 & 15);
+        store_low_bytes(codes + at, twelve_bits - 128);
+    }
+    for (int at = head; at < width; at += LANES)
+        store_low_bytes(codes + at, rounded(values + at, step));
+    for (int at = 0; at < head / 2; at += sizeof(uint64_t)) {
+        uint64_t low, high;
+        memcpy(&low, tops + at, sizeof low);
+        memcpy(&high, tops + head / 2 + at, sizeof high);
+        low |= high << 4;
+        memcpy(nibbles + at, &low, sizeof low);
+    }
+    return step;
+}
+
+const rp_search_kernels RP_THIS_COPY(rp_search_kernels) = {
+    skip_gram, code_dot, add_codes, encode_row, encode_query, encode_sketched, sift};
