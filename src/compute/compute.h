@@ -32,6 +32,7 @@ typedef struct {
     rp_matrix gradient; /* none unless training */
     bool *touched;      /* for a table in training, the rows that have a gradient; else NULL */
     float *packed;      /* set by rp_freeze */
+    bool rounded;       /* set by rp_freeze_words, where it packs in 16 bits */
 } rp_parameter;
 
 static inline rp_matrix rp_rows(rp_matrix matrix, int first, int count) {
@@ -184,7 +185,10 @@ void rp_logistic_loss(rp_compute *compute, rp_matrix logits, rp_matrix wanted, f
 void rp_word_loss(rp_compute *compute, rp_matrix x, const rp_parameter *weight,
                   const rp_parameter *bias, rp_targets targets, rp_matrix dx);
 
-/* ---- Choosing words; `weight` must be frozen ---- */
+/* ---- Choosing words ---- */
+
+/* Like rp_freeze, for the calls below alone. It rounds to 16 bits where that is faster. */
+riposte_status rp_freeze_words(rp_pool *pool, rp_parameter *weight, riposte_error *error);
 
 typedef struct {
     const rp_parameter *weight, *bias;

@@ -30,7 +30,7 @@ static riposte_status declare_tables(rp_seq2seq *model, int output_width, ripost
 static riposte_status freeze_output(rp_seq2seq *model, rp_pool *pool, riposte_error *error) {
     model->reply_output =
         (rp_parameter){rp_rows(model->output->value, 0, model->vocabulary.reply_words)};
-    return rp_freeze(pool, &model->reply_output, error);
+    return rp_freeze_words(pool, &model->reply_output, error);
 }
 
 riposte_status rp_seq2seq_declare(rp_seq2seq *model, riposte_error *error) {

@@ -66,7 +66,8 @@ DEVICE_TEST(the_word_loss_agrees_with_plain_loops) {
 DEVICE_TEST(the_top_words_are_the_likeliest) {
     enum { COUNT = 7 };
     layer l = random_layer(on);
-    ASSERT_OK(rp_freeze(on->pool, &l.weight, &test_error));
+    ASSERT_OK(rp_freeze_words(on->pool, &l.weight, &test_error));
+    double slack = l.weight.rounded ? 4 * on->rounding : 1e-4;
     rp_scored top[ROWS][COUNT];
     float ends[ROWS];
     rp_top_words(on->compute, l.x, &(rp_choice){&l.weight, &l.bias, FIRST_WORD, END}, COUNT, top[0],
@@ -74,13 +75,13 @@ DEVICE_TEST(the_top_words_are_the_likeliest) {
     for (int row = 0; row < ROWS; row++) {
         double p[WORDS];
         plain_softmax(&l, row, 1, 0, p);
-        ASSERT_NEAR(ends[row], log(p[END]), 1e-4);
+        ASSERT_NEAR(ends[row], log(p[END]), slack);
         for (int place = 0; place < COUNT; place++) {
             double most = 0;
             for (int word = FIRST_WORD; word < WORDS; word++) most = fmax(most, p[word]);
             REQUIRE(top[row][place].index >= FIRST_WORD);
-            ASSERT_NEAR(top[row][place].score, log(most), 1e-4);
-            ASSERT_NEAR(log(p[top[row][place].index]), log(most), 1e-4);
+            ASSERT_NEAR(top[row][place].score, log(most), slack);
+            ASSERT_NEAR(log(p[top[row][place].index]), log(most), slack);
             p[top[row][place].index] = 0;
         }
     }
@@ -88,7 +89,8 @@ DEVICE_TEST(the_top_words_are_the_likeliest) {
 
 DEVICE_TEST(a_draw_picks_the_word_at_its_place_in_the_distribution) {
     layer l = random_layer(on);
-    ASSERT_OK(rp_freeze(on->pool, &l.weight, &test_error));
+    ASSERT_OK(rp_freeze_words(on->pool, &l.weight, &test_error));
+    double slack = l.weight.rounded ? 4 * on->rounding : 1e-4;
     rp_scored drawn[ROWS];
     float draws[ROWS];
     for (int row = 0; row < ROWS; row++) draws[row] = (float)row / (ROWS - 1) * (1 - 0x1p-24F);
@@ -99,8 +101,8 @@ DEVICE_TEST(a_draw_picks_the_word_at_its_place_in_the_distribution) {
         plain_softmax(&l, row, 0.7, FIRST_WORD, p);
         uint32_t word = drawn[row].index;
         for (uint32_t earlier = 0; earlier < word; earlier++) below += p[earlier];
-        REQUIRE(below - 1e-4 <= draws[row] && draws[row] <= below + p[word] + 1e-4);
-        ASSERT_NEAR(drawn[row].score, log(p[word]), 2e-4);
+        REQUIRE(below - slack <= draws[row] && draws[row] <= below + p[word] + slack);
+        ASSERT_NEAR(drawn[row].score, log(p[word]), 2 * slack);
     }
 }
 

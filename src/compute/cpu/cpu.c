@@ -46,7 +46,7 @@ static const char *const product_names[] = {[RP_PRODUCTS_F32] = "f32",
                                             [RP_PRODUCTS_ONEDNN_F32] = "onednn-f32",
                                             [RP_PRODUCTS_ONEDNN_BF16] = "bf16"};
 
-static riposte_status choose_products(rp_isa isa, rp_products *products, riposte_error *error) {
+riposte_status rp_products_choose(rp_isa isa, rp_products *products, riposte_error *error) {
     const bool usable[] = {[RP_PRODUCTS_F32] = true,
                            [RP_PRODUCTS_I16] = isa == RP_ISA_AVX2,
                            [RP_PRODUCTS_ONEDNN_F32] = true,
@@ -73,7 +73,7 @@ riposte_status rp_compute_open(rp_pool *pool, int threads, rp_compute **compute,
     rp_isa isa;
     RP_TRY(rp_isa_choose(&isa, error));
     made->kernels = RP_ISA_COPY(rp_kernels, isa);
-    RP_TRY(choose_products(isa, &products, error));
+    RP_TRY(rp_products_choose(isa, &products, error));
     threads = RP_MAX(threads, 1);
     RP_NEW(pool, made->part_sums, threads);
     RP_NEED(made->workers = aligned_alloc(CACHE_LINE, (size_t)threads * sizeof *made->workers));

@@ -20,6 +20,8 @@ typedef enum {
     RP_PRODUCTS_ONEDNN_BF16
 } rp_products;
 
+riposte_status rp_products_choose(rp_isa isa, rp_products *products, riposte_error *error);
+
 typedef struct {
     _Alignas(64) const rp_kernels *kernels;
     rp_products products;

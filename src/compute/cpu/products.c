@@ -10,13 +10,16 @@ float *rp_worker_pack(rp_worker *worker, rp_operand right) {
     return packed;
 }
 
+static size_t fixed_words(const rp_kernels *kernels, rp_operand right) {
+    int blocks = (right.rows + RP_FIXED_DEPTH - 1) / RP_FIXED_DEPTH;
+    return rp_packed_floats(kernels, blocks * RP_FIXED_WORDS, right.columns);
+}
+
 rp_right rp_prepare(rp_worker *worker, rp_operand right) {
     rp_right ready = {right, right.rows ? worker->products : RP_PRODUCTS_F32};
     if (ready.products == RP_PRODUCTS_F32) ready.packed = rp_worker_pack(worker, right);
     if (ready.products != RP_PRODUCTS_I16) return ready;
-    int rows = (right.rows + RP_FIXED_DEPTH - 1) / RP_FIXED_DEPTH * RP_FIXED_WORDS;
-    ready.packed = rp_worker_take(worker, rp_packed_floats(worker->kernels, rows, right.columns),
-                                  sizeof(float));
+    ready.packed = rp_worker_take(worker, fixed_words(worker->kernels, right), sizeof(float));
     if (ready.packed) worker->kernels->pack_fixed(right, ready.packed);
     return ready;
 }
@@ -54,6 +57,20 @@ riposte_status rp_freeze(rp_pool *pool, rp_parameter *weight, riposte_error *err
     rp_operand right = rp_transposed(weight->value);
     RP_NEW(pool, weight->packed, rp_packed_floats(kernels, right.rows, right.columns));
     kernels->pack(right, weight->packed);
+    return RIPOSTE_OK;
+}
+
+riposte_status rp_freeze_words(rp_pool *pool, rp_parameter *weight, riposte_error *error) {
+    rp_isa isa;
+    rp_products products;
+    RP_TRY(rp_isa_choose(&isa, error));
+    RP_TRY(rp_products_choose(isa, &products, error));
+    weight->rounded = products == RP_PRODUCTS_I16;
+    if (!weight->rounded) return rp_freeze(pool, weight, error);
+    const rp_kernels *kernels = RP_ISA_COPY(rp_kernels, isa);
+    rp_operand right = rp_transposed(weight->value);
+    RP_NEW(pool, weight->packed, fixed_words(kernels, right));
+    kernels->pack_fixed(right, weight->packed);
     return RIPOSTE_OK;
 }
 

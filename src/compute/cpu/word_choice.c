@@ -16,6 +16,17 @@ typedef struct choice_task {
     const float *draws;
 } choice_task;
 
+static void project(const rp_kernels *kernels, const rp_choice *choice, rp_matrix x,
+                    rp_matrix logits) {
+    const float *packed = choice->weight->packed, *bias = choice->bias->value.data;
+    if (!choice->weight->rounded) {
+        kernels->multiply(rp_plain(x), packed, bias, false, logits);
+        return;
+    }
+    for (int i = 0; i < x.rows; i++) kernels->blend(1, bias, 0, rp_row(logits, i), logits.columns);
+    kernels->multiply_fixed(rp_plain(x), packed, true, logits);
+}
+
 static void choice_job(rp_worker *worker, const void *argument) {
     const choice_task *task = argument;
     const rp_choice *choice = task->choice;
@@ -24,8 +35,7 @@ static void choice_job(rp_worker *worker, const void *argument) {
     for (int done = 0; done < rows.count && logits.data; done += BLOCK_ROWS) {
         rp_matrix x =
             rp_rows(task->x, rows.first + done, RP_MIN((int)BLOCK_ROWS, rows.count - done));
-        worker->kernels->multiply(rp_plain(x), choice->weight->packed, choice->bias->value.data,
-                                  false, logits);
+        project(worker->kernels, choice, x, logits);
         for (int i = 0; i < x.rows; i++)
             task->choose(worker->kernels, task, rp_row(logits, i), rows.first + done + i);
     }
