@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <libgen.h>
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -72,6 +73,8 @@ void cli_team_join(int argc, const char **argv) {
         cli_fail("%ld ranks were started, but MPI sees %d; use the mpirun of the MPI that this was "
                  "built with, or srun --mpi=pmix",
                  started, team.size);
+    int cores = module->core_share();
+    if (cores < omp_get_max_threads()) omp_set_num_threads(cores);
     if (team.rank) cli_need(freopen("/dev/null", "w", stdout));
     check_same_call(argc, argv);
 }

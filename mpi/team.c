@@ -81,6 +81,22 @@ static riposte_status join(riposte_team *team, riposte_error *error) {
     return RIPOSTE_OK;
 }
 
+static int core_share(void) {
+    cpu_set_t own;
+    int users[CPU_SETSIZE];
+    CPU_ZERO(&own);
+    sched_getaffinity(0, sizeof own, &own);
+    for (int core = 0; core < CPU_SETSIZE; core++) users[core] = CPU_ISSET(core, &own) != 0;
+    MPI_Comm machine;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+    MPI_Allreduce(MPI_IN_PLACE, users, CPU_SETSIZE, MPI_INT, MPI_SUM, machine);
+    MPI_Comm_free(&machine);
+    double share = 1e-6;
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET(core, &own)) share += 1.0 / users[core];
+    return share < 1 ? 1 : (int)share;
+}
+
 static int settle(bool failed) {
     return meet(LEAVING, failed) ? -1 : first_failed;
 }
@@ -89,4 +105,4 @@ static void leave(void) {
     MPI_Finalize();
 }
 
-const mpi_module riposte_mpi_module = {join, settle, leave};
+const mpi_module riposte_mpi_module = {join, core_share, settle, leave};

@@ -7,6 +7,9 @@
 typedef struct {
     riposte_status (*join)(riposte_team *team, riposte_error *error);
 
+    /* This rank's fair part of its cores, where others on the machine may use them too. */
+    int (*core_share)(void);
+
     /* Each rank calls this once, when it has finished or failed. It gives the lowest rank that
      * failed first, or -1. The others' calls of `reduce` fail from then on. */
     int (*settle)(bool failed);
