@@ -1,4 +1,5 @@
 /* Writing a proposed call as JSON. */
+#include "task/codes.h"
 #include "task/paths.h"
 #include "task/proposals.h"
 
@@ -23,6 +24,17 @@ static riposte_status set_argument(rp_pool *pool, json_t *arguments, const char 
                    field ? field->name : path);
 }
 
+static riposte_status set_timestamp(rp_pool *pool, json_t *arguments, const char *path, rp_span day,
+                                    rp_span time, riposte_error *error) {
+    const char *mark = strchr(path, RP_STAMP_MARK),
+               *place = rp_pool_copy(pool, path, (size_t)(mark - path));
+    const char *text =
+        rp_pool_format(pool, "%.*s%c%.*s%s", RP_SHOW(day), mark[1], RP_SHOW(time), mark + 2);
+    RP_NEED(place && text);
+    return set_argument(pool, arguments, place, NULL,
+                        &(rp_held_value){rp_value_of(rp_span_of(text))}, true, error);
+}
+
 riposte_status rp_write_call(rp_pool *pool, const rp_dialog_state *state,
                              const rp_proposal *proposal, riposte_call *call,
                              riposte_error *error) {
@@ -34,6 +46,12 @@ riposte_status rp_write_call(rp_pool *pool, const rp_dialog_state *state,
     for (size_t i = 0; i < tool->argument_count; i++) {
         const rp_field *field = &schema->fields.items[tool->arguments[i].slot];
         const char *path = *tool->arguments[i].path ? tool->arguments[i].path : field->name;
+        const rp_held_value *own = &proposal->values[i],
+                            *day = &proposal->values[rp_day_argument(tool, i)];
+        if (day != own && own->value.key && day->value.key)
+            RP_TRY(
+                set_timestamp(&scratch, arguments, path, day->value.text, own->value.text, error));
+        if (strchr(path, RP_STAMP_MARK)) continue;
         RP_TRY(set_argument(&scratch, arguments, path, field, &proposal->values[i],
                             tool->arguments[i].quoted, error));
     }

@@ -68,6 +68,10 @@ static void read_mention(grounder *at, const rp_mention *mention) {
     read_in_results(at, mention);
     read_in_call(at, mention, last_call, false);
     read_in_call(at, mention, rp_next_call(dialog, place), !heard);
+    for (const rp_step *step = last_call;
+         step && step > dialog->steps && at->reading_count == before;)
+        if ((--step)->tool != RP_ABSENT && mention->way == RP_BY_PLACE)
+            read_in_call(at, mention, step, false);
     if (!heard || at->reading_count > before || mention->kind == RP_ABSENT || mention->variant)
         return;
     for (uint32_t slot = 0; slot < at->schema->slot_count; slot++)

@@ -127,6 +127,8 @@ static bool is_off_topic(const rp_dialog_state *state) {
 }
 
 float rp_familiarity(const rp_dialog_state *state) {
+    /* A call since then shows that it was understood, and has taken its values over. */
+    if (state->call > state->heard) return 1;
     return fminf(judge_rare_words(state), is_off_topic(state) ? RP_STRANGE : 1);
 }
 

@@ -1,5 +1,6 @@
 #include "task/items.h"
 
+#include "task/codes.h"
 #include "task/paths.h"
 
 static bool repeats_words(const rp_held_value *values, size_t argument) {
@@ -80,6 +81,8 @@ bool rp_settle_items(const rp_dialog_state *state, const rp_tool *tool, rp_held_
     }
     for (size_t i = 0; i < tool->argument_count; i++) {
         const char *path = tool->arguments[i].path;
+        whole &= tool->arguments[i].required ||
+                 !values[i].value.key == !values[rp_day_argument(tool, i)].value.key;
         if (rp_in_same_list(path, path) && !rp_item_place(path))
             whole &= !leaves_out_item(state, tool, values, i);
     }

@@ -6,7 +6,8 @@
 #include "task/state.h"
 
 /* Empties the items that are left from an earlier request, and gives the others their defaults.
- * False if an item then lacks a value, or the user named more items than there are slots. */
+ * False if an item then lacks a value, a timestamp has only one half, or the user named more items
+ * than there are slots. */
 bool rp_settle_items(const rp_dialog_state *state, const rp_tool *tool, rp_held_value *values);
 
 #endif

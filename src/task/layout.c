@@ -1,6 +1,7 @@
 /* From the census to the schema: which fields, tools and values are kept, and what they are like.
  */
 #include "task/census.h"
+#include "task/codes.h"
 #include "task/paths.h"
 #include "task/personal.h"
 #include "text/letters.h"

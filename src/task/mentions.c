@@ -1,4 +1,5 @@
 /* Marking: finding the values in what was said, and the record that it speaks of. */
+#include "task/codes.h"
 #include "task/personal.h"
 #include "task/transcript.h"
 
@@ -114,12 +115,17 @@ static riposte_status find_mentions(marker *at, riposte_error *error) {
         if (step->type == RP_USER_STEP ? kind < at->schema->slot_count : kind != RP_ABSENT)
             forms |= 1U << form;
     }
-    for (uint16_t i = 0; i < step->term_count;) {
+    for (uint16_t i = 0, phone_end = 0; i < step->term_count;) {
         at->rivals = at->count;
+        /* The groups of a phone number are no amounts or days. */
+        if (at->codes && i && step->text.text[step->terms[i].start - 1] == '+') {
+            rp_mention code = rp_code_at(step, i);
+            if (rp_span_starts(code.value.text, "+")) phone_end = code.end;
+        }
         if (step->terms[i].shape != RP_TERM_MARK) {
             RP_TRY(find_phrases(at, i, error));
             find_result_values(at, i);
-            if (forms) RP_TRY(find_quantities(at, i, forms, error));
+            if (forms && i >= phone_end) RP_TRY(find_quantities(at, i, forms, error));
         }
         i = at->count > at->rivals ? at->found[at->rivals].end : i + 1;
     }
@@ -191,23 +197,12 @@ static void complete_guess(const marker *at, rp_mention *guess) {
     guess->kind = at->schema->fields.items[found->field].kind;
 }
 
-static bool takes_codes(const rp_schema *schema) {
-    for (size_t slot = 0; slot < schema->slot_count; slot++)
-        if (schema->fields.items[slot].form == RP_FORM_TEXT &&
-            schema->fields.items[slot].traits & RP_IS_ONE_WORD)
-            return true;
-    return false;
-}
-
-/* A code or an e-mail address may be made of ordinary words and numbers, as A-1 is. */
-static void add_code(marker *at, uint16_t first, uint16_t end) {
-    const rp_step *step = at->step;
-    uint32_t start = step->terms[first].start;
-    rp_span text = {step->text.text + start, step->terms[end - 1].end - start};
-    if (!(rp_value_traits(text) & (RP_HAS_DIGIT | RP_HAS_AT)) || at->count == MOST_GUESSES) return;
-    for (size_t i = at->count; i-- && at->found[i].first == first;)
-        if (at->found[i].end == end) return;
-    at->found[at->count++] = (rp_mention){rp_value_of(text), RP_ABSENT, first, end, RP_BY_PLACE};
+static void add_code(marker *at, rp_mention code) {
+    size_t place = at->count;
+    for (size_t i = at->count; i-- && at->found[i].first == code.first;)
+        if (at->found[i].end == code.end) place = i;
+    if (place == at->count && at->count < MOST_GUESSES) at->found[at->count++] = code;
+    else if (place < at->count && at->found[place].kind == RP_ABSENT) at->found[place] = code;
 }
 
 /* A new value has a rare or capitalised word in it, and hardly any ordinary one. */
@@ -215,7 +210,7 @@ static riposte_status find_guesses(marker *at, riposte_error *error) {
     rp_step *step = at->step;
     uint8_t roles[RP_MOST_TERMS];
     for (size_t i = 0; i < step->term_count; i++) roles[i] = role_of(at, i);
-    for (uint16_t first = 0, word_end = 0; first < step->term_count; first++) {
+    for (uint16_t first = 0, code_end = 0; first < step->term_count; first++) {
         uint64_t key = 0;
         size_t ordinary = 0, striking = 0;
         for (uint16_t i = first; roles[first] >= NAME_LIKE && i < step->term_count; i++) {
@@ -229,9 +224,10 @@ static riposte_status find_guesses(marker *at, riposte_error *error) {
             at->found[at->count++] = (rp_mention){value, RP_ABSENT, first, i + 1, RP_BY_PLACE};
             complete_guess(at, &at->found[at->count - 1]);
         }
-        if (!at->codes || first < word_end || step->terms[first].shape == RP_TERM_MARK) continue;
-        word_end = (uint16_t)rp_end_of_word(step->terms, step->term_count, first);
-        add_code(at, first, word_end);
+        if (!at->codes || first < code_end) continue;
+        rp_mention code = rp_code_at(step, first);
+        if (code.value.key) add_code(at, code);
+        code_end = code.end;
     }
     return keep_found(at, &step->guesses, &step->guess_count, error);
 }
@@ -287,7 +283,7 @@ riposte_status rp_transcript_mark(rp_transcript *transcript, const rp_schema *sc
     at.schema = schema;
     at.today = today ? *today : schema->calendar;
     at.told_today = today != NULL;
-    at.codes = takes_codes(schema);
+    at.codes = rp_takes_codes(schema);
     at.count = at.focus = 0;
     memset(at.filter, 0, sizeof at.filter);
     for (size_t i = 0; i < transcript->step_count; i++) {

@@ -38,6 +38,13 @@ size_t rp_item_in_front(const rp_tool *tool, size_t argument) {
     return argument;
 }
 
+size_t rp_day_argument(const rp_tool *tool, size_t argument) {
+    const char *own = tool->arguments[argument].path, *mark = strchr(own, RP_STAMP_MARK);
+    if (!mark || !mark[1] || !argument) return argument;
+    return argument -
+           rp_span_is((rp_span){own, (size_t)(mark - own) + 1}, tool->arguments[argument - 1].path);
+}
+
 /* Gives what is at a step inside `outer`. Where that is nothing yet, `fresh` is put there. */
 static json_t *enter(json_t *outer, const char *name, size_t length, bool item, json_t *fresh) {
     size_t place = (size_t)(*name - '0');

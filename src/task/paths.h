@@ -10,6 +10,13 @@
 
 enum { RP_KEY_MARK = 0x1f, RP_ITEM_MARK = 0x1e, RP_MOST_ITEMS = 10 };
 
+/* A timestamp is two slots. The day's path ends in this mark, and the time's goes on with the
+ * character before the time and then what follows it. */
+enum { RP_STAMP_MARK = 0x1d };
+
+/* For the time of a timestamp, the argument that has its day; else this one. */
+size_t rp_day_argument(const rp_tool *tool, size_t argument);
+
 /* The place in the path's outermost list, from 0; 0 where there is none. */
 size_t rp_item_place(const char *path);
 

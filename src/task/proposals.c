@@ -74,7 +74,7 @@ static riposte_status append_in_gap(rp_pool *pool, rp_buffer *text, const char *
     if (last) U8_PREV((const uint8_t *)text->items, 0, last, before);
     bool money = u_charType(before) == U_CURRENCY_SYMBOL ||
                  u_charType(rp_first_character(after + (*after == ' '))) == U_CURRENCY_SYMBOL;
-    if ((before == '#' || before == '$' || before == '@') && *value == before) value++;
+    if (*value && *value == before && strchr("#$@+(", *value)) value++;
     const char *point = value + strspn(value, "-0123456789");
     bool tenths = point[0] == '.' && rp_is_digit(point[1]) && !point[2];
     return rp_buffer_format(pool, text, error, "%s%s", value, money && tenths ? "0" : "");

@@ -1,10 +1,8 @@
 #include "task/results.h"
 
-#include "task/paths.h"
-
 #include <stdlib.h>
 
-enum { DEEPEST = 4, MOST_VALUE_BYTES = 1024, MOST_RESULT_BYTES = 16 << 20 };
+enum { MOST_VALUE_BYTES = 1024, MOST_RESULT_BYTES = 16 << 20 };
 
 riposte_status rp_add_cell(rp_transcript *transcript, rp_span name, rp_span value, bool quoted,
                            riposte_error *error) {
@@ -44,8 +42,8 @@ static bool has_room(const rp_transcript *transcript, const rp_step *step) {
            transcript->records.count - step->own_records.from < RP_MOST_RECORDS;
 }
 
-static riposte_status add_json_cell(rp_transcript *transcript, const char *name, json_t *value,
-                                    riposte_error *error) {
+riposte_status rp_add_json_cell(rp_transcript *transcript, const char *name, json_t *value,
+                                riposte_error *error) {
     if (json_is_null(value)) return RIPOSTE_OK;
     if (json_is_string(value))
         return rp_add_cell(transcript, rp_span_of(name), rp_span_of(json_string_value(value)), true,
@@ -58,57 +56,13 @@ static riposte_status add_json_cell(rp_transcript *transcript, const char *name,
     return rp_add_cell(transcript, rp_span_of(name), (rp_span){copy, length}, false, error);
 }
 
-/* The values in a list or an object each get a cell, with a name such as items[0].size. What is
- * deeper still is one value. */
-static riposte_status add_inner_cells(rp_transcript *transcript, const char *name, const char *path,
-                                      json_t *value, int depth, riposte_error *error) {
-    rp_pool *pool = transcript->pool;
-    size_t before = transcript->cells.count;
-    if (depth > DEEPEST || !(json_is_object(value) || json_is_array(value))) {
-        RP_TRY(add_json_cell(transcript, name, value, error));
-        if (depth && transcript->cells.count > before) transcript->cells.items[before].path = path;
-        return RIPOSTE_OK;
-    }
-    void *member = json_object_iter(value);
-    size_t items = RP_MIN(json_array_size(value), (size_t)RP_MOST_ITEMS);
-    for (size_t i = 0; (member || i < items) && transcript->cells.count - before < RP_MOST_SLOTS;
-         i++, member = json_object_iter_next(value, member)) {
-        const char *key = member ? json_object_iter_key(member) : NULL;
-        const char *inner_name = key ? rp_pool_format(pool, "%s.%s", name, key)
-                                     : rp_pool_format(pool, "%s[%zu]", name, i);
-        const char *inner_path = key ? rp_pool_format(pool, "%s%c%s", path, RP_KEY_MARK, key)
-                                     : rp_pool_format(pool, "%s%c%zu", path, RP_ITEM_MARK, i);
-        RP_NEED(inner_name && inner_path);
-        RP_TRY(add_inner_cells(transcript, inner_name, inner_path,
-                               key ? json_object_iter_value(member) : json_array_get(value, i),
-                               depth + 1, error));
-    }
-    return RIPOSTE_OK;
-}
-
-riposte_status rp_read_arguments(rp_transcript *transcript, const riposte_call *call,
-                                 riposte_error *error) {
-    if (!call->arguments || !*call->arguments) return RIPOSTE_OK;
-    json_t *arguments, *value;
-    RP_TRY(rp_json_parse(transcript->pool, call->arguments, strlen(call->arguments), 0, &arguments,
-                         error));
-    if (!json_is_object(arguments) || json_object_size(arguments) > RP_MOST_SLOTS)
-        return RP_FAIL(RIPOSTE_BAD_INPUT,
-                       "the arguments of %s are not a JSON object of at most %d members; mend the "
-                       "call or remove the dialog",
-                       call->name, RP_MOST_SLOTS);
-    const char *name;
-    json_object_foreach (arguments, name, value)
-        RP_TRY(add_inner_cells(transcript, name, name, value, 0, error));
-    return RIPOSTE_OK;
-}
-
 /* Members of inner objects get dotted names. Lists are left out. */
 static riposte_status flatten(rp_transcript *transcript, const rp_step *step, const char *prefix,
                               json_t *value, int depth, riposte_error *error) {
-    if (json_is_array(value) || depth > DEEPEST || !has_room(transcript, step)) return RIPOSTE_OK;
+    if (json_is_array(value) || depth > RP_DEEPEST_JSON || !has_room(transcript, step))
+        return RIPOSTE_OK;
     if (!json_is_object(value))
-        return add_json_cell(transcript, prefix ? prefix : RP_RESULT_FIELD, value, error);
+        return rp_add_json_cell(transcript, prefix ? prefix : RP_RESULT_FIELD, value, error);
     const char *name;
     json_t *member;
     json_object_foreach (value, name, member) {
@@ -126,7 +80,7 @@ static json_t *find_list(json_t *value, int depth) {
     const char *name;
     json_t *member, *list = NULL;
     json_object_foreach (value, name, member)
-        if (depth < DEEPEST && (list = find_list(member, depth + 1))) break;
+        if (depth < RP_DEEPEST_JSON && (list = find_list(member, depth + 1))) break;
     return list;
 }
 

@@ -4,9 +4,15 @@
 
 #include "task/transcript.h"
 
+enum { RP_DEEPEST_JSON = 4 };
+
 /* Appends a cell that belongs to no record. An empty value is left out. */
 riposte_status rp_add_cell(rp_transcript *transcript, rp_span name, rp_span value, bool quoted,
                            riposte_error *error);
+
+/* The same for any JSON but null. */
+riposte_status rp_add_json_cell(rp_transcript *transcript, const char *name, json_t *value,
+                                riposte_error *error);
 
 /* Appends a cell for each value in the arguments. They must be a JSON object, or nothing. */
 riposte_status rp_read_arguments(rp_transcript *transcript, const riposte_call *call,

@@ -33,7 +33,7 @@ typedef struct {
     rp_form form;
     uint32_t kind;        /* the first field that draws on the same values */
     rp_spelling spelling; /* of a value never seen before */
-    unsigned traits;      /* as in terms.h, that such a value must have */
+    unsigned traits;      /* as in codes.h, that such a value must have */
     int order;          /* above 0 if results are offered from its highest value down; below, up */
     bool listed;        /* all its values are known, as from a knowledge base */
     bool closed;        /* it has only a few values */

@@ -1,4 +1,5 @@
 /* The values that a slot could take at a turn, and the features that speak for each. */
+#include "task/codes.h"
 #include "task/tracker.h"
 
 enum { WINDOW = 5, MOST_SENTENCE_WORDS = 48, SAME_KIND = 100, SOME_VALUE, EDGE };
@@ -179,7 +180,11 @@ static bool is_bare(const rp_step *step) {
 static void add_mention(options *to, const rp_step *step, const rp_mention *mention, bool guess) {
     const rp_dialog_state *state = to->state;
     rp_origin origin = step == to->user ? RP_FROM_USER : RP_FROM_AGENT;
-    float prior = guess ? guess_prior(step, mention) : 0;
+    /* A code is told by its form, whatever words it is made of. */
+    bool code = guess && mention->way == RP_BY_PLACE &&
+                state->model->schema.fields.items[to->slot].traits &&
+                rp_code_at(step, mention->first).value.key == mention->value.key;
+    float prior = guess && !code ? guess_prior(step, mention) : 0;
     /* A value said alone is meant, even if the logs' users never answer so. */
     if (origin == RP_FROM_USER && mention->way == RP_BY_NAME && !guess && is_bare(step) &&
         rp_is_alone(&state->model->schema, to->kind))
@@ -221,22 +226,6 @@ static bool may_hold_new_value(const options *to, const rp_step *step) {
                                            : to->state->unanswered != NULL;
 }
 
-/* Whether a term and the one two on are joined by a mark, as inside a code or an e-mail address. */
-static bool is_joined(const rp_step *step, size_t term) {
-    const rp_term *at = &step->terms[term];
-    return term + 2 < step->term_count && at[0].end == at[1].start && at[1].end == at[2].start &&
-           at[0].shape != RP_TERM_MARK && at[2].shape != RP_TERM_MARK &&
-           strchr("-.@+", step->text.text[at[1].start]);
-}
-
-static bool has_traits(const rp_step *step, const rp_mention *guess, unsigned traits) {
-    if (!traits) return true;
-    bool cut = (guess->first > 1 && is_joined(step, guess->first - 2U)) ||
-               is_joined(step, guess->end - 1U);
-    if (cut && traits & RP_IS_ONE_WORD) return false;
-    return ((rp_value_traits(guess->value.text) | RP_OPENS_WITH_HASH) & traits) == traits;
-}
-
 static void add_mentions(options *to, const rp_step *step, bool unknown) {
     const rp_schema *schema = &to->state->model->schema;
     bool open = rp_takes_guesses(schema, to->slot);
@@ -249,7 +238,7 @@ static void add_mentions(options *to, const rp_step *step, bool unknown) {
     open &= may_hold_new_value(to, step);
     for (const rp_mention *guess = step->guesses; open && guess < step->guesses + step->guess_count;
          guess++)
-        if (has_traits(step, guess, traits)) add_mention(to, step, guess, true);
+        if (rp_has_traits(step, guess, traits)) add_mention(to, step, guess, true);
 }
 
 static void add_offer(options *to) {

@@ -129,24 +129,6 @@ rp_value rp_value_of(rp_span text) {
     return value;
 }
 
-unsigned rp_value_traits(rp_span text) {
-    unsigned traits = RP_IS_ONE_WORD | (rp_span_starts(text, "#") ? RP_OPENS_WITH_HASH : 0);
-    for (const char *at = text.text; at < text.text + text.length; at++) {
-        if (is_digit(*at)) traits |= RP_HAS_DIGIT;
-        else if ((*at | 32) >= 'a' && (*at | 32) <= 'z') traits |= RP_HAS_LETTER;
-        else if (*at == '@') traits |= RP_HAS_AT;
-        else if (*at == ' ') traits &= ~(unsigned)RP_IS_ONE_WORD;
-    }
-    return traits;
-}
-
-size_t rp_end_of_word(const rp_term *terms, size_t count, size_t first) {
-    size_t end = first + 1;
-    while (end < count && terms[end].start == terms[end - 1].end) end++;
-    while (end > first + 1 && terms[end - 1].shape == RP_TERM_MARK) end--;
-    return end;
-}
-
 bool rp_has_terms(rp_span text, const rp_term *terms, size_t count) {
     for (size_t i = 0; i < count; i++) {
         bool found = terms[i].shape == RP_TERM_MARK;

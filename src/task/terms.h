@@ -40,21 +40,6 @@ typedef struct {
 
 rp_value rp_value_of(rp_span text);
 
-enum {
-    RP_HAS_DIGIT = 1,
-    RP_HAS_LETTER = 2,
-    RP_HAS_AT = 4,
-    RP_IS_ONE_WORD = 8,
-    RP_OPENS_WITH_HASH = 16,
-    RP_ALL_TRAITS = 31
-};
-
-/* Those of the above that hold for a value. Only ASCII letters count. */
-unsigned rp_value_traits(rp_span text);
-
-/* The end of the terms from `first` on that have no space between them, less any closing marks. */
-size_t rp_end_of_word(const rp_term *terms, size_t count, size_t first);
-
 /* Builds keys and features. A phrase's key joins its terms, but for marks, starting from 0. */
 static inline uint64_t rp_join(uint64_t first, uint64_t second) {
     uint64_t mixed = (first * 0x9e3779b97f4a7c15U + second + 1) * 0xbf58476d1ce4e5b9U;

@@ -70,9 +70,16 @@ def resetting(chance):
     return [*asked, *call("reset", {"ok": True}, email=email), agent("Sent.")]
 
 
+def ringing(chance):
+    phone = f"+1 555 {chance.randrange(100, 999)} {chance.randrange(1000, 9999)}"
+    day, hour = chance.randint(1, 28), chance.randint(1, 6)
+    made = call("ring", {"ok": True}, phone=phone, at=f"2031-03-{day:02}T{hour + 12}:00:00Z")
+    return [user(f"ring {phone} on March {day} at {hour} pm"), *made, agent("We will.")]
+
+
 def pizzeria(count, seed):
     chance = random.Random(seed)
-    kinds = [ordering, ordering, catering, moving, tipping, noting, cancelling, resetting]
+    kinds = [ordering, ordering, catering, moving, tipping, noting, cancelling, resetting, ringing]
     return as_lines([kinds[i % len(kinds)](chance) for i in range(count)])
 
 
@@ -81,7 +88,7 @@ class AgentLogsTest(ProgramTest):
     def setUpClass(cls):
         super().setUpClass()
         cls.model = cls.folder / "pizzeria.model"
-        riposte("train", "-", "-o", cls.model, stdin=pizzeria(320, seed=1))
+        riposte("train", "-", "-o", cls.model, stdin=pizzeria(360, seed=1))
 
     def answer(self, messages, *options, model=None):
         arguments = ["-m", model or self.model, "-", "--json", *options]
@@ -122,6 +129,14 @@ class AgentLogsTest(ProgramTest):
         email = "jo.it+my@parcel.co.uk"
         asked = [user("I forgot my password"), agent("What is your address?"), user(email)]
         self.assertEqual(self.arguments(asked), {"email": email})
+        done = self.answer([*asked, *call("reset", {"ok": True}, email=email)])
+        self.assertEqual((done["replies"][0]["text"], done["handoff"]), ("Sent.", False))
+
+    def test_a_phone_number_and_a_timestamp_are_put_together(self):
+        self.assertEqual(
+            self.arguments([user("ring +44 20 7946 0018 on March 30 at 4 pm")]),
+            {"phone": "+44 20 7946 0018", "at": "2031-03-30T16:00:00Z"},
+        )
 
     def test_a_reply_tells_an_echoed_argument_and_an_amount_as_the_logs_do(self):
         made = call("cancel", {"last": "#I-81", "refund": 19.5}, ids=["#I-81"])
@@ -136,7 +151,7 @@ class AgentLogsTest(ProgramTest):
         names = [*PEOPLE, *GREETED, CUSTOMER, "Bartholomew", "Wilhelmina"]
         network = self.folder / "network.model"
         options = ["--system=ffnn", "--epochs=1", "-o", network]
-        riposte("train", "-", *options, stdin=pizzeria(320, seed=1))
+        riposte("train", "-", *options, stdin=pizzeria(360, seed=1))
         for model in (self.model.read_bytes(), network.read_bytes()):
             self.assertEqual([name for name in names if name.encode() in model], [])
         slots = json.loads(riposte("inspect", self.model, "--json").stdout)["slots"]
