@@ -12,11 +12,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pycocoevalcap.meteor import meteor
+from rows import Row
 from sacrebleu.metrics import BLEU
 
 METEOR_FOLDER = Path(meteor.__file__).parent
@@ -36,14 +36,11 @@ print(json.dumps([*bleu, Rouge().compute_score(*both)[0], Cider().compute_score(
 """
 
 
-@dataclass
-class Row:
-    work: str
-    peer: str
-    peer_s: float
-    riposte_s: float
-    difference: float
-    tolerance: float
+def report(work: str, peer: str, seconds: tuple[float, float], gap: float, allowed: float) -> None:
+    """`seconds` are ours, then the peer's."""
+    unit, scale = ("s", 1) if seconds[1] >= 1 else ("ms", 1000)
+    check = f"scores differ by at most {gap:.1g}"
+    Row(work, unit, scale * seconds[0], peer, scale * seconds[1], check, gap <= allowed).report()
 
 
 def run(*command: object, repeats: int = 1) -> tuple[float, str]:
@@ -73,13 +70,13 @@ class Benchmark:
         seconds, output = run(self.program, "score", "--json", *files, *options, repeats=repeats)
         return seconds, json.loads(output)
 
-    def overlap(self) -> Row:
+    def overlap(self) -> None:
         peer_s, output = run(sys.executable, "-c", COCO, self.replies, *self.references)
         seconds, ours = self.score([self.replies], "--no-meteor", repeats=5)
         gap = max(abs(ours[name] - v) for name, v in zip(OVERLAP, json.loads(output), strict=True))
-        return Row("BLEU, ROUGE-L and CIDEr", "pycocoevalcap", peer_s, seconds, gap, 1e-7)
+        report("BLEU, ROUGE-L and CIDEr", "pycocoevalcap", (seconds, peer_s), gap, 1e-7)
 
-    def meteor(self, paraphrases: bool) -> Row:
+    def meteor(self, paraphrases: bool) -> None:
         interleaved = self.scratch / "references.txt"
         items = zip(*map(read_lines, self.references), strict=True)
         interleaved.write_text("".join(line + "\n" for item in items for line in item), "utf-8")
@@ -91,9 +88,9 @@ class Benchmark:
         seconds, ours = self.score([self.replies], *table, repeats=2)
         gap = ours["METEOR" if paraphrases else "METEOR_no_paraphrases"] - float(output.split()[-1])
         work = f"METEOR {'with' if paraphrases else 'without'} paraphrases"
-        return Row(work, "METEOR 1.5", peer_s, seconds, abs(gap), 1e-3)
+        report(work, "METEOR 1.5", (seconds, peer_s), abs(gap), 1e-3)
 
-    def mbr(self, size: int, lists: int, peer_candidates: int) -> Row:
+    def mbr(self, size: int, lists: int, peer_candidates: int) -> None:
         """Seconds for one list. The peer is timed on some candidates of the first, and scaled."""
         systems = [read_lines(p) for p in sorted((self.data / "hypotheses").glob("S_*.txt"))]
         replies = [reply for item in zip(*systems, strict=True) for reply in item if reply]
@@ -107,7 +104,7 @@ class Benchmark:
         setup_s, peer_s, expected = sacrebleu_mbr(candidates, replies[:size])
         gap = max(abs(value - chosen["expected_bleu"]) for value in (expected[0], max(expected)))
         peer_s = setup_s + peer_s * size / len(candidates)
-        return Row(f"MBR over {size:,} candidates", "sacreBLEU", peer_s, seconds / lists, gap, 1e-6)
+        report(f"MBR over {size:,} candidates", "sacreBLEU", (seconds / lists, peer_s), gap, 1e-6)
 
     def official_gaps(self) -> dict[str, float]:
         """The largest difference from the official scores of all systems, at six decimals."""
@@ -139,26 +136,33 @@ def sacrebleu_mbr(candidates: list[str], references: list[str]) -> tuple[float, 
     return middle - start, time.perf_counter() - middle, expected
 
 
+def first_items(data: Path, scratch: Path, count: int = 50) -> Path:
+    for path in data.glob("*/*.txt"):
+        copy = scratch / path.relative_to(data)
+        copy.parent.mkdir(exist_ok=True)
+        copy.write_text("".join(line + "\n" for line in read_lines(path)[:count]), "utf-8")
+    return scratch
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("--riposte", type=Path, default=Path(__file__).parents[1] / "build/riposte")
+    parser.add_argument("--quick", action="store_true", help="tiny sizes, to try the script")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Benchmark(arguments.riposte, arguments.data, Path(scratch))
-        rows = [bench.overlap(), bench.meteor(True), bench.meteor(False)]
-        rows += [bench.mbr(60, 600, 61), bench.mbr(1000, 30, 40)]
+        data = first_items(arguments.data, Path(scratch)) if arguments.quick else arguments.data
+        bench = Benchmark(arguments.riposte, data, Path(scratch))
+        bench.overlap()
+        bench.meteor(paraphrases=False)
+        if arguments.quick:
+            bench.mbr(60, 5, 10)
+            return
+        bench.meteor(paraphrases=True)
+        bench.mbr(60, 600, 61)
+        bench.mbr(1000, 30, 40)
         gaps = bench.official_gaps()
-    print("| Work | Peer | Peer, s | Riposte, s | Ratio | Largest difference |")
-    print("|---|---|---|---|---|---|")
-    for row in rows:
-        print(
-            f"| {row.work} | {row.peer} | {row.peer_s:.3g} | {row.riposte_s:.3g} "
-            f"| {row.peer_s / row.riposte_s:.0f}x | {row.difference:.1g} |"
-        )
-    print("\nFrom the official scores:", ", ".join(f"{k} {v:.6f}" for k, v in gaps.items()))
-    if any(row.difference > row.tolerance for row in rows):
-        sys.exit("The answers differ from the peers'.")
+    print("From the official scores:", ", ".join(f"{k} {v:.6f}" for k, v in gaps.items()))
     if gaps.pop("METEOR") > 1e-3 or any(gaps.values()):
         sys.exit("The answers differ from the official scores.")
 

@@ -18,6 +18,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rows import Row
+
 BUILD = Path(__file__).resolve().parents[1] / "build"
 PATIENCE = 60
 
@@ -37,10 +39,11 @@ class Run:
     resident_mb: dict[int, float] = field(default_factory=dict)
 
 
-def read_requests(logs: Path) -> list[bytes]:
+def read_requests(logs: Path, choices: int) -> list[bytes]:
     requests = []
     for line in filter(bytes.strip, logs.read_bytes().splitlines()):
-        body = json.dumps({"model": "any", "messages": json.loads(line)["messages"]}).encode()
+        messages = json.loads(line)["messages"]
+        body = json.dumps({"model": "any", "n": choices, "messages": messages}).encode()
         head = "POST /v1/chat/completions HTTP/1.1\r\nHost: localhost\r\n"
         head += f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
         requests.append(head.encode() + body)
@@ -94,18 +97,19 @@ def load(pid: int, links: list[socket.socket], requests: Iterator[bytes], second
 
 
 def percentiles(run: Run) -> str:
-    cuts = statistics.quantiles(run.latencies, n=100)
+    cuts = statistics.quantiles(run.latencies * 2, n=100)  # it refuses a single value
     return f"p50 {1e3 * cuts[49]:.2f} ms, p99 {1e3 * cuts[98]:.2f} ms"
 
 
 def measure(options: argparse.Namespace, pid: int, port: int, library: dict[str, float]) -> int:
-    requests = itertools.cycle(read_requests(options.logs))
+    requests = itertools.cycle(read_requests(options.logs, 1))
     links = [socket.create_connection(("127.0.0.1", port)) for _ in range(options.connections)]
     load(pid, links, itertools.islice(requests, 256), PATIENCE)
     server_cpu, client_cpu = usage(pid)[0], time.process_time()
     run = load(pid, links, itertools.islice(requests, options.requests), options.seconds)
     server_cpu, client_cpu = usage(pid)[0] - server_cpu, time.process_time() - client_cpu
-    alone = load(pid, links[:1], itertools.islice(requests, 2000), 3)
+    for_three = itertools.cycle(read_requests(options.logs, 3))
+    alone = load(pid, links[:1], itertools.islice(for_three, 2000), options.seconds / 4)
 
     count = len(run.latencies)
     rate, own_rate = count / run.seconds, library["replies"] / library["seconds"]
@@ -115,8 +119,12 @@ def measure(options: argparse.Namespace, pid: int, port: int, library: dict[str,
     print(f"share:   {rate / own_rate:.1%} by the clock, {own_cpu * count / server_cpu:.1%} by CPU")
     print(f"client:  {1e6 * client_cpu / count:.0f} us of CPU each")
     print(f"{len(links)} connections: {count} requests, {run.errors} errors, {percentiles(run)}")
-    print(f"1 connection: {percentiles(alone)}")
+    print(f"1 connection, three suggestions: {percentiles(alone)}")
     print("resident MB after", ", ".join(f"{n}: {mb:.1f}" for n, mb in run.resident_mb.items()))
+    work, check = f"Serving {len(links)} connections", f"{run.errors} errors in {count:,} requests"
+    Row(work, "replies/s", rate, "the library alone", own_rate, check, not run.errors).report()
+    median = 1e3 * statistics.median(alone.latencies)
+    Row("A warm request for three suggestions over HTTP, median", "ms", median).report()
     return 1 if run.errors or alone.errors else 0
 
 
@@ -126,9 +134,12 @@ def main() -> int:
     parser.add_argument("logs", type=Path, help="chat JSON Lines; each dialog becomes a request")
     parser.add_argument("--connections", type=int, default=64)
     parser.add_argument("--requests", type=int, default=100_000)
-    parser.add_argument("--seconds", type=float, default=40)
+    parser.add_argument("--seconds", type=float, default=12)
     parser.add_argument("--threads", default=str(len(os.sched_getaffinity(0))))
+    parser.add_argument("--quick", action="store_true", help="a moment only, to try the script")
     options = parser.parse_args()
+    if options.quick:
+        options.seconds = 1
 
     timing = [BUILD / "bench" / "bench_reply_rate", options.model, options.logs, options.threads]
     library = json.loads(subprocess.check_output([*timing, str(min(options.seconds / 4, 10))]))
