@@ -126,6 +126,7 @@ typedef struct {
     /* Keep only this rank's run of the dialogs. Each file is listed by the rank that it starts on.
      */
     const riposte_team *share;
+    int threads; /* that parse a large JSON file; default: all cores */
 } riposte_read_options;
 
 /* Reads files of any supported format, plain or gzip. "-" is standard input, and a folder stands
@@ -139,6 +140,12 @@ RIPOSTE_API riposte_status riposte_logs_read(const char *const *paths, size_t pa
 RIPOSTE_API riposte_status riposte_logs_parse(const char *name, const void *bytes, size_t length,
                                               const riposte_read_options *options,
                                               riposte_logs **logs, riposte_error *error);
+
+/* The same for one JSON record that the caller has already parsed, with Jansson. */
+struct json_t;
+RIPOSTE_API riposte_status riposte_logs_from_json(const struct json_t *record,
+                                                  const riposte_read_options *options,
+                                                  riposte_logs **logs, riposte_error *error);
 
 RIPOSTE_API void riposte_logs_free(riposte_logs *logs);
 

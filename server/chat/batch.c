@@ -3,7 +3,6 @@
 #include "answers.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -18,15 +17,12 @@ typedef struct {
  */
 static riposte_logs *read_dialog(job *work) {
     json_t *record = cli_need(json_pack("{s:O}", "messages", work->messages));
-    char *text = cli_need(json_dumps(record, JSON_COMPACT));
     riposte_logs *logs;
     riposte_error error;
-    if (riposte_logs_parse(NULL, text, strlen(text), &(riposte_read_options){.format = "json"},
-                           &logs, &error) != RIPOSTE_OK) {
+    if (riposte_logs_from_json(record, NULL, &logs, &error) != RIPOSTE_OK) {
         work->steps->fail(work, &error);
         logs = NULL;
     }
-    free(text);
     json_decref(record);
     return logs;
 }

@@ -10,6 +10,7 @@
 riposte_status rp_read_any_format(rp_reader *reader, riposte_error *error);
 
 riposte_status rp_read_json(rp_reader *reader, riposte_error *error);
+riposte_status rp_read_json_record(rp_reader *reader, const json_t *record, riposte_error *error);
 
 bool rp_is_transcript(rp_source source);
 riposte_status rp_read_transcript(rp_reader *reader, riposte_error *error);

@@ -83,15 +83,34 @@ static bool has_bare_dialogs(const rp_reader *reader) {
     return bare;
 }
 
-riposte_status rp_read_json(rp_reader *reader, riposte_error *error) {
-    json_logs *logs;
-    RP_NEW(reader->scratch, logs, 1);
-    logs->chat.reader = reader;
+static riposte_status begin(rp_reader *reader, json_logs **logs, riposte_error *error) {
+    RP_NEW(reader->scratch, *logs, 1);
+    (*logs)->chat.reader = reader;
     reader->file.format = "chat JSON";
-    RP_TRY(rp_each_record(&reader->source, !has_bare_dialogs(reader), visit, logs, error));
+    return RIPOSTE_OK;
+}
+
+static riposte_status finish(json_logs *logs, riposte_error *error) {
+    rp_reader *reader = logs->chat.reader;
     if (logs->kind == RANKING) return rp_ranking_finish(reader, &logs->ranking, error);
     if (logs->kind == FLAT) return rp_read_rows(reader, &logs->flat.table, error);
     if (logs->kind) return RIPOSTE_OK;
     return RP_FAIL(RIPOSTE_BAD_INPUT,
                    "its list of dialogs is empty; check the export that made it");
+}
+
+riposte_status rp_read_json(rp_reader *reader, riposte_error *error) {
+    json_logs *logs;
+    RP_TRY(begin(reader, &logs, error));
+    rp_record_walk walk = {&reader->source, !has_bare_dialogs(reader), reader->options->threads,
+                           visit, logs};
+    RP_TRY(rp_each_record(walk, error));
+    return finish(logs, error);
+}
+
+riposte_status rp_read_json_record(rp_reader *reader, const json_t *record, riposte_error *error) {
+    json_logs *logs;
+    RP_TRY(begin(reader, &logs, error));
+    RP_TRY(visit(logs, (json_t *)record, error));
+    return finish(logs, error);
 }

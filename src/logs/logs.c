@@ -16,15 +16,25 @@ struct riposte_logs {
     rp_lexicon shared;
 };
 
-static riposte_status read_source(rp_reader *reader, rp_buffer content, riposte_error *error) {
-    RP_TRY(rp_source_open(reader->scratch, content, reader->options->encoding, &reader->source,
-                          error));
+/* A file's bytes, or a record that is parsed already. */
+typedef struct {
+    rp_buffer bytes;
+    const json_t *record;
+} log_content;
+
+static riposte_status read_source(rp_reader *reader, log_content content, riposte_error *error) {
+    if (content.record) {
+        RP_TRY(rp_read_json_record(reader, content.record, error));
+        return rp_reader_finish(reader, error);
+    }
+    RP_TRY(rp_source_open(reader->scratch, content.bytes, reader->options->encoding,
+                          &reader->source, error));
     RP_TRY(rp_read_any_format(reader, error));
     return rp_reader_finish(reader, error);
 }
 
 static riposte_status read_content(riposte_logs *logs, rp_pool *scratch, const char *name,
-                                   rp_buffer content, const riposte_read_options *options,
+                                   log_content content, const riposte_read_options *options,
                                    riposte_error *error) {
     static const riposte_read_options defaults;
     rp_reader reader = {
@@ -48,7 +58,7 @@ static riposte_status read_file(riposte_logs *logs, const char *path,
     rp_buffer content;
     RP_TRY(rp_file_read(&scratch, path, RP_MOST_FILE_BYTES, &content, error));
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
-    return read_content(logs, &scratch, name, content, options, error);
+    return read_content(logs, &scratch, name, (log_content){content}, options, error);
 }
 
 static int by_name(const FTSENT **first, const FTSENT **second) {
@@ -151,7 +161,18 @@ riposte_status riposte_logs_parse(const char *name, const void *bytes, size_t le
                        RP_MOST_FILE_BYTES >> 20);
     RP_TRY(rp_buffer_append(&scratch, &content, bytes, length, error));
     RP_NEED(*logs = calloc(1, sizeof **logs));
-    return hand_over(logs, read_content(*logs, &scratch, name, content, options, error));
+    return hand_over(logs,
+                     read_content(*logs, &scratch, name, (log_content){content}, options, error));
+}
+
+riposte_status riposte_logs_from_json(const json_t *record, const riposte_read_options *options,
+                                      riposte_logs **logs, riposte_error *error) {
+    RP_SCOPED_POOL(scratch);
+    *logs = NULL;
+    if (!record) return RP_FAIL(RIPOSTE_BAD_CALL, "the record is NULL; give a JSON value");
+    RP_NEED(*logs = calloc(1, sizeof **logs));
+    log_content content = {.record = record};
+    return hand_over(logs, read_content(*logs, &scratch, NULL, content, options, error));
 }
 
 void riposte_logs_free(riposte_logs *logs) {
