@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""Trains the default help desk and prints its quality, hand-offs, time and memory.
+"""Trains the default help desk and prints its quality and hand-offs.
 
-DATA holds train.jsonl.gz and dev.jsonl. Needs pycocoevalcap.
+DATA holds train.jsonl.gz and dev.jsonl. Folders tool-calls and babi beside it, if there are any,
+give requests on other subjects. Needs pycocoevalcap.
 """
 
 import argparse
+import gzip
 import json
 import random
 import resource
@@ -23,7 +25,7 @@ from pycocoevalcap.cider.cider import Cider
 from tokens import reply_tokens
 
 HERE = Path(__file__).resolve().parent
-TIMED_REQUESTS = 300
+MOST_OF_A_KIND = 300
 
 
 @dataclass
@@ -112,19 +114,26 @@ def strange_messages() -> dict[str, list[str]]:
     return kinds
 
 
-def show_handoffs(desk: Desk) -> None:
-    for kind, messages in strange_messages().items():
+def other_requests(corpora: Path) -> dict[str, list[str]]:
+    """The distinct requests that open other businesses' dialogs."""
+    kinds = {}
+    for path in sorted(corpora.glob("tool-calls/*-train.jsonl.gz")):
+        with gzip.open(path, "rt", encoding="utf-8") as lines:
+            kinds[path.name] = {json.loads(line)["messages"][0]["content"] for line in lines}
+    for path in sorted(corpora.glob("babi/*task[16]-*-tst.txt.gz")):
+        with gzip.open(path, "rt", encoding="utf-8") as lines:
+            kinds[path.name] = {line[2:].split("\t")[0] for line in lines if line.startswith("2 ")}
+    return {
+        kind: random.Random(3).sample(sorted(texts), min(len(texts), MOST_OF_A_KIND))
+        for kind, texts in kinds.items()
+    }
+
+
+def show_handoffs(desk: Desk, corpora: Path) -> None:
+    for kind, messages in (strange_messages() | other_requests(corpora)).items():
         dialogs = ({"messages": [{"role": "user", "content": text}]} for text in messages)
         answers = desk.ask("".join(json.dumps(dialog) + "\n" for dialog in dialogs))
         print(f"{kind} handed off: {sum(a['handoff'] for a in answers)} of {len(answers)}")
-
-
-def show_latency(desk: Desk, dev: str) -> None:
-    lines = [line + "\n" for line in dev.split("\n")[: TIMED_REQUESTS + 1]]
-    call = ("reply", "-m", desk.model, "-", "-n", 3, "--threads", 1)
-    first = statistics.median(desk.run(*call, stdin=lines[0])[0] for _ in range(5))
-    warm = (desk.run(*call, stdin="".join(lines))[0] - first) / TIMED_REQUESTS
-    print(f"start to first reply: {first * 1000:.0f} ms; three suggestions: {warm * 1000:.1f} ms")
 
 
 def main() -> None:
@@ -140,8 +149,7 @@ def main() -> None:
         if not args.model:
             show_training(desk, args.data / "train.jsonl.gz")
         show_replies(desk, dev)
-        show_handoffs(desk)
-        show_latency(desk, dev)
+        show_handoffs(desk, args.data.resolve().parent)
         show_ranking(desk, dev)
 
 

@@ -5,14 +5,16 @@
 
 #include <stdio.h>
 
-riposte_status rp_desk_load_parts(const rp_section *in, const rp_style *style, rp_desk *desk,
-                                  riposte_error *error) {
+/* All but the weights. */
+static riposte_status load_parts(const rp_section *in, const rp_style *style, rp_desk *desk,
+                                 riposte_error *error) {
     rp_section learned = rp_section_of(in, "retriever"), map = rp_section_of(in, "map"),
                book = rp_section_of(in, "phrasebook"), clashes = rp_section_of(in, "clashes"),
                grams = rp_section_of(in, "grams");
     desk->style = style;
     RP_TRY(rp_archive_load(in, &desk->archive, error));
     RP_TRY(rp_retriever_load(&learned, &desk->retriever, error));
+    RP_TRY(rp_usual_talk_open(in->store->pool, &desk->retriever, &desk->talk, error));
     RP_TRY(rp_example_map_load(&map, desk->archive.count, desk->retriever.table.width, &desk->map,
                                error));
     RP_TRY(rp_phrasebook_load(&book, desk->archive.count, &desk->book, error));
@@ -25,7 +27,7 @@ static riposte_status load(const rp_section *in, const rp_style *style, const vo
     rp_desk *desk;
     const float *weights;
     RP_NEW(in->store->pool, desk, 1);
-    RP_TRY(rp_desk_load_parts(in, style, desk, error));
+    RP_TRY(load_parts(in, style, desk, error));
     RP_TRY(rp_get_weights(in, "weights", RP_DESK_WEIGHTS, &weights, error));
     memcpy(&desk->weights, weights, sizeof desk->weights);
     *model = desk;
@@ -72,7 +74,7 @@ static riposte_status train(const rp_training *training, const rp_section *out,
     RP_TRY(rp_archive_write(&pool, training, out, &examples, error));
     RP_TRY(learn_retriever(training, &examples, out, &finished, error));
     RP_TRY(learn_wording(training, &examples, out, error));
-    RP_TRY(rp_desk_load_parts(out, training->style, &desk, error));
+    RP_TRY(load_parts(out, training->style, &desk, error));
     rp_report(training->options, (riposte_progress){RIPOSTE_PROGRESS_STEP, "calibration"});
     RP_TRY(rp_desk_tune(training, &examples, &desk, error));
     /* Only a run with a stated number of epochs may be given more. */

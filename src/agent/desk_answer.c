@@ -1,6 +1,5 @@
 /* From drafts to an answer: replies that differ, with their confidences and sources. */
 #include "agent/desk_model.h"
-#include "retrieve/familiarity.h"
 
 enum { WIDER_SEARCH = 8, MOST_EXPLAINED = 5 };
 
@@ -129,10 +128,13 @@ static riposte_status name_sources(const choice *self, const rp_draft *draft, co
 static riposte_status reply_of(const choice *self, const candidate *one, riposte_reply *reply,
                                riposte_error *error) {
     float signals[RP_CONFIDENCE_SIGNALS];
-    rp_desk_confidence_signals(self->clerk, self->neighbours, one->draft, self->familiarity,
-                               signals);
+    RP_TRY(rp_desk_confidence_signals(self->clerk, self->neighbours, one->draft, one->text,
+                                      self->familiarity, signals, error));
     reply->confidence =
         rp_confidence(self->clerk->desk->weights.confidence, signals, RP_CONFIDENCE_SIGNALS);
+    /* The dev turns, being real, show little of how a strange one fares: it stays under a half. */
+    if (self->familiarity < self->clerk->desk->weights.least_familiarity)
+        reply->confidence /= 1 + reply->confidence;
     reply->score = log(fmax(one->draft->utility, 1e-3));
     RP_NEED(reply->text = rp_pool_string(self->request->pool, one->text));
     return name_sources(self, one->draft, &reply->source, error);
@@ -164,7 +166,7 @@ riposte_status rp_desk_answer(rp_desk_clerk *clerk, const rp_request *request, s
     RP_TRY(rp_desk_read(clerk, &request->contexts.items[place], error));
     RP_TRY(rp_neighbours_find(&scratch, &desk->map, clerk->vector, RP_DESK_NEIGHBOURS, SIZE_MAX,
                               &self.neighbours, error));
-    self.familiarity = rp_message_familiarity(&desk->retriever, &clerk->context, self.neighbours);
+    self.familiarity = rp_message_familiarity(&desk->talk, &clerk->context, self.neighbours);
     answer->handoff = self.familiarity < desk->weights.least_familiarity;
     RP_TRY(choose(&self, self.neighbours, error));
     if (request->options->explain) RP_TRY(explain(&self, answer, error));

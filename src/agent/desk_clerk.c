@@ -6,6 +6,7 @@ enum { WHOLE_REPLIES = 200 };
 riposte_status rp_desk_clerk_open(const rp_desk *desk, rp_pool *pool, rp_desk_clerk *clerk,
                                   riposte_error *error) {
     *clerk = (rp_desk_clerk){desk, {pool, desk->style}, {pool, desk->style}};
+    RP_TRY(rp_forecast_open(pool, &desk->book, &desk->grams, &clerk->near_forecast, error));
     return rp_forecast_open(pool, &desk->book, &desk->grams, &clerk->forecast, error);
 }
 
@@ -13,6 +14,9 @@ riposte_status rp_desk_read(rp_desk_clerk *clerk, const riposte_dialog *context,
                             riposte_error *error) {
     RP_TRY(rp_bag_of_context(&clerk->context, context, error));
     rp_retriever_encode(&clerk->desk->retriever, &clerk->context, clerk->vector);
+    clerk->knows_name = false;
+    for (size_t i = 0; i < context->turn_count && !clerk->knows_name; i++)
+        clerk->knows_name = rp_desk_has_name(context->turns[i].text);
     return RIPOSTE_OK;
 }
 
@@ -50,18 +54,4 @@ riposte_status rp_desk_draft_text(const rp_desk *desk, rp_pool *pool, const rp_d
     if (draft->example == RP_ABSENT) return rp_draft_text(pool, &desk->book, draft, text, error);
     *text = desk->archive.replies[draft->example];
     return RIPOSTE_OK;
-}
-
-void rp_desk_confidence_signals(rp_desk_clerk *clerk, rp_neighbours neighbours,
-                                const rp_draft *draft, float familiarity,
-                                float signals[RP_CONFIDENCE_SIGNALS]) {
-    const float best_cider = 10, least_cider = 0.05F, usual_cosine = 0.5F, near_handoff = 2;
-    float cider = rp_forecast_cider(clerk->forecast, draft->sentences);
-    signals[0] = 1;
-    signals[1] = logf(cider + best_cider * draft->lead * draft->lead + least_cider);
-    signals[2] = draft->lead;
-    signals[3] = rp_neighbours_mean(neighbours, RP_FITS_REPLY) - usual_cosine;
-    signals[4] = rp_neighbours_mean(neighbours, RP_FITS_CONTEXT) - usual_cosine;
-    /* Canned replies overlap well with each other whatever was asked, so strangeness must count. */
-    signals[5] = fminf(familiarity - clerk->desk->weights.least_familiarity - near_handoff, 0);
 }

@@ -4,8 +4,10 @@
 
 #include "retrieve/confidence.h"
 #include "retrieve/drafts.h"
+#include "retrieve/familiarity.h"
+#include "text/tokens.h"
 
-enum { RP_DESK_NEIGHBOURS = 600, RP_RANK_SIGNALS = 1 + RP_ECHOES, RP_CONFIDENCE_SIGNALS = 6 };
+enum { RP_DESK_NEIGHBOURS = 600, RP_RANK_SIGNALS = 1 + RP_ECHOES, RP_CONFIDENCE_SIGNALS = 4 };
 
 /* All that is fitted on dev dialogs. It is stored as a row of floats. */
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
     const rp_style *style;
     rp_archive archive;
     rp_retriever retriever;
+    rp_usual_talk talk;
     rp_example_map map;
     rp_phrasebook book;
     rp_clashes clashes;
@@ -33,13 +36,14 @@ typedef struct {
 typedef struct {
     const rp_desk *desk;
     rp_bag context, reply;
-    float vector[RP_MOST_WIDTH]; /* the context's */
-    rp_forecast *forecast;
+    float vector[RP_MOST_WIDTH];           /* the context's */
+    bool knows_name;                       /* the customer's */
+    rp_forecast *forecast, *near_forecast; /* from all the neighbours, and from the nearest few */
 } rp_desk_clerk;
 
-/* Loads all but the weights. */
-riposte_status rp_desk_load_parts(const rp_section *in, const rp_style *style, rp_desk *desk,
-                                  riposte_error *error);
+static inline bool rp_desk_has_name(const char *masked) {
+    return strstr(masked, RP_PLACEHOLDER("name")) != NULL;
+}
 
 riposte_status rp_desk_clerk_open(const rp_desk *desk, rp_pool *pool, rp_desk_clerk *clerk,
                                   riposte_error *error);
@@ -62,9 +66,11 @@ riposte_status rp_desk_draft(rp_desk_clerk *clerk, rp_pool *pool, rp_neighbours 
 riposte_status rp_desk_draft_text(const rp_desk *desk, rp_pool *pool, const rp_draft *draft,
                                   const char **text, riposte_error *error);
 
-void rp_desk_confidence_signals(rp_desk_clerk *clerk, rp_neighbours neighbours,
-                                const rp_draft *draft, float familiarity,
-                                float signals[RP_CONFIDENCE_SIGNALS]);
+/* `text` is the draft's. */
+riposte_status rp_desk_confidence_signals(rp_desk_clerk *clerk, rp_neighbours neighbours,
+                                          const rp_draft *draft, const char *text,
+                                          float familiarity, float signals[RP_CONFIDENCE_SIGNALS],
+                                          riposte_error *error);
 
 /* Answers the request's context at `place`. */
 riposte_status rp_desk_answer(rp_desk_clerk *clerk, const rp_request *request, size_t place,

@@ -2,7 +2,6 @@
  * decide where the dev turns are few. */
 #include "agent/desk_model.h"
 #include "base/threads.h"
-#include "retrieve/familiarity.h"
 
 enum {
     MOST_TURNS = 3000,
@@ -17,7 +16,7 @@ static const rp_prior neighbour_priors[RP_NEIGHBOUR_SIGNALS] = {{5.5F, 1}, {5.5F
 static const rp_prior rank_priors[RP_RANK_SIGNALS] = {{11, 4}, {1, 2}, {1, 2},
                                                       {1, 2},  {0, 2}, {0, 2}};
 static const rp_prior confidence_priors[RP_CONFIDENCE_SIGNALS] = {
-    {-1.3F, 1}, {1.5F, 0.5F}, {2, 2}, {0, 1}, {1, 1}, {0.7F, 0.2F}};
+    {-1.8F, 1}, {1.8F, 0.5F}, {2, 2}, {0.7F, 0.5F}};
 static const float usual_length_price = 0.16F, wanted_length_ratio = 0.98F;
 
 typedef struct {
@@ -107,7 +106,7 @@ static riposte_status read_turns(void *job, int thread, size_t first, size_t end
         RP_TRY(rp_neighbours_find(&own->pool, &self->desk->map, own->clerk.vector,
                                   RP_DESK_NEIGHBOURS, id_limit, &turn->neighbours, error));
         self->familiarities[i] =
-            rp_message_familiarity(&self->desk->retriever, &own->clerk.context, turn->neighbours);
+            rp_message_familiarity(&self->desk->talk, &own->clerk.context, turn->neighbours);
         RP_TRY(find_true_grams(self, rp_example_reply(example_of(self, i)), &truth, error));
         turn->true_length = truth.length;
         if (i >= MOST_FOR_NEIGHBOURS) continue;
@@ -168,9 +167,9 @@ static riposte_status answer_turns(void *job, int thread, size_t first, size_t e
         if (!drafts.count) continue;
         turn->chosen_length =
             rp_phrasebook_spell(&self->desk->book, drafts.items[0].sentences, room).count;
-        rp_desk_confidence_signals(clerk, turn->neighbours, &drafts.items[0],
-                                   self->familiarities[i], self->trials[i].signals);
         RP_TRY(rp_desk_draft_text(self->desk, &scratch, &drafts.items[0], &text, error));
+        RP_TRY(rp_desk_confidence_signals(clerk, turn->neighbours, &drafts.items[0], text,
+                                          self->familiarities[i], self->trials[i].signals, error));
         RP_TRY(rp_replies_are_close(self->desk->style, text, rp_example_reply(example_of(self, i)),
                                     &self->trials[i].close, error));
     }
@@ -220,8 +219,8 @@ riposte_status rp_desk_tune(const rp_training *training, const rp_examples *exam
                   .count = RP_MIN(examples->dev_count, (size_t)MOST_TURNS)};
     RP_TRY(open_tuner(&pool, &self, error));
     RP_TRY(rp_share_work(read_turns, &self, self.count, TURNS_AT_ONCE, self.threads, error));
-    RP_TRY(rp_least_familiarity(&desk->retriever, self.familiarities, self.count,
-                                &weights->least_familiarity, error));
+    RP_TRY(
+        rp_least_familiarity(self.familiarities, self.count, &weights->least_familiarity, error));
     rp_fit(gram_surprise, &self, neighbour_priors, RP_NEIGHBOUR_SIGNALS, weights->neighbours);
     rp_fit(rank_surprise, &self, rank_priors, RP_RANK_SIGNALS, weights->rank);
     RP_TRY(fit_length(&self, error));

@@ -1,15 +1,41 @@
+/* The weights are those of a logistic regression of real turns against strange ones, over ten sets
+ * of logs from 30 dialogs to 30,000. */
 #include "retrieve/familiarity.h"
 
 #include "retrieve/fit.h"
+#include "retrieve/general_words.h"
 
-enum { LIKENESS, COHERENCE, COMMON_LETTERS, COMMON_WORDS, FOLLOWS_UP, SIGNALS };
+enum { CONSTANT, SUBJECT, LIKENESS, SAME, UNKNOWN, FOLLOWS_UP, BARE_ANSWER, BARE_OPENING, SIGNALS };
 enum { TURNS_TO_TRUST = 40 };
 
-/* Any English has common words; only the logs' subject makes the letters of long words common too.
- * Length alone is no signal, since short questions are real ones. */
-static const float weights[SIGNALS] = {13, 1.2F, 17.5F, -7.2F, 1.5F};
+/* Large logs know most words and have a near context for anything, so their subject must decide. */
+static const float weights_for_few[SIGNALS] = {0.45F, 1.35F, 1.75F, 6.3F, -6, -0.9F, 0.7F, -8};
+static const float weights_for_many[SIGNALS] = {-5.45F, 3.1F, 5.3F, 6.3F, -8, 2.15F, 3, -8};
 
-static const float share_handed_off = 0.125F, margin_for_few = 1;
+/* Strange messages seldom reach `surely_familiar`. Logs that repeat themselves lie far above it,
+ * and a threshold there would refuse a paraphrase. */
+static const float share_handed_off = 0.125F, surely_familiar = 1, threshold_for_few = 0,
+                   least_for_few = -2;
+
+/* Where `value` lies from `low` to `high`, from 0 to 1. */
+static float way_along(float value, float low, float high) {
+    return fminf(fmaxf((value - low) / (high - low), 0), 1);
+}
+
+riposte_status rp_usual_talk_open(rp_pool *pool, const rp_retriever *retriever, rp_usual_talk *talk,
+                                  riposte_error *error) {
+    *talk = (rp_usual_talk){retriever};
+    RP_TRY(rp_general_words(pool, &talk->general_words, error));
+    double general = 0, all = 1;
+    for (size_t i = 0; i < talk->general_words.keys.count; i++)
+        general += rp_feature_count(retriever, talk->general_words.keys.items[i]);
+    for (size_t row = 0; row < retriever->table.count; row++)
+        if (rp_kind_of(retriever->features.keys.items[row]) == RP_WORD)
+            all += retriever->counts[row];
+    talk->listed = way_along((float)(general / all), 0.14F, 0.24F);
+    talk->size = way_along(logf((float)retriever->text_count + 1), logf(100), logf(30000));
+    return RIPOSTE_OK;
+}
 
 /* How far the message's features point the same way: about 1 for unrelated ones. */
 static float coherence(const rp_retriever *retriever, const rp_bag *context) {
@@ -54,29 +80,67 @@ static float unknown_share(const rp_retriever *retriever, const rp_bag *context)
     return unknown / count;
 }
 
-float rp_message_familiarity(const rp_retriever *retriever, const rp_bag *context,
-                             rp_neighbours neighbours) {
-    const float usual_weights[RP_NEIGHBOUR_SIGNALS] = {6, 6};
-    float signals[SIGNALS] = {0};
+/* Adds up, for each of the message's words that is not a general one, the share of the logs' texts
+ * that hold it. NAN if all its words are general. */
+static float subject_share(const rp_usual_talk *talk, const rp_bag *context) {
+    const uint64_t *words = context->message_words;
+    float texts = 0;
+    bool has_subject = false;
+    for (size_t i = 0; i < context->message_word_count; i++) {
+        size_t first = 0;
+        while (words[first] != words[i]) first++;
+        if (first < i || rp_numbering_find(&talk->general_words, words[i]) != RP_ABSENT) continue;
+        texts += (float)rp_feature_count(talk->retriever, words[i]);
+        has_subject = true;
+    }
+    return has_subject ? texts / fmaxf((float)talk->retriever->text_count, 1) : NAN;
+}
+
+static void find_signals(const rp_usual_talk *talk, const rp_bag *context, rp_neighbours neighbours,
+                         float signals[SIGNALS]) {
+    const float usual_weights[RP_NEIGHBOUR_SIGNALS] = {6, 6}, telling_share = 0.01F, alike = 0.6F;
+    float unknown = unknown_share(talk->retriever, context), subject = subject_share(talk, context);
+    float nearest = rp_neighbours_most(neighbours, RP_FITS_CONTEXT);
+    bool follows_up = false;
     rp_neighbours_weigh(neighbours, usual_weights);
-    float unknown = unknown_share(retriever, context);
-    signals[LIKENESS] = rp_neighbours_mean(neighbours, RP_FITS_CONTEXT) * (1 - unknown * unknown);
-    signals[COHERENCE] = coherence(retriever, context);
-    signals[COMMON_WORDS] = commonness(retriever, context, RP_WORD, 0.3F);
-    signals[COMMON_LETTERS] = commonness(retriever, context, RP_LETTERS, signals[COMMON_WORDS]);
     for (size_t i = context->message_end; i < context->features.keys.count; i++)
-        if (rp_kind_of(context->features.keys.items[i]) == RP_AGENT_WORD) signals[FOLLOWS_UP] = 1;
-    return rp_weigh(weights, signals, SIGNALS);
+        follows_up |= rp_kind_of(context->features.keys.items[i]) == RP_AGENT_WORD;
+    signals[CONSTANT] = 1;
+    signals[LIKENESS] = rp_neighbours_mean(neighbours, RP_FITS_CONTEXT) * (1 - unknown * unknown);
+    signals[SAME] = fmaxf(nearest - alike, 0);
+    signals[UNKNOWN] = unknown;
+    signals[FOLLOWS_UP] = follows_up;
+    /* "Yes please" may answer anything, but only logs that hold a bare "hi" know what follows it.
+     */
+    if (!isnan(subject)) signals[SUBJECT] = log1pf(subject / telling_share);
+    else if (follows_up) signals[BARE_ANSWER] = 1;
+    else signals[BARE_OPENING] = 1 - nearest;
 }
 
-/* What strange messages seldom reach; the more wordings the logs hold, the more of them they match.
- * Logs that repeat themselves lie far above it, and a threshold there would refuse a paraphrase. */
-static float surely_familiar(const rp_retriever *retriever) {
-    return 11.3F + 0.9F * log1pf((float)retriever->table.count / 5000);
+/* For a language whose general words are not known. Any text in it has common words, but only the
+ * logs' subject makes the letters of long words common too. */
+static float familiarity_by_letters(const rp_retriever *retriever, const rp_bag *context,
+                                    const float signals[SIGNALS]) {
+    float words = commonness(retriever, context, RP_WORD, 0.3F);
+    float letters = commonness(retriever, context, RP_LETTERS, words);
+    float chance_matches = log1pf((float)retriever->table.count / 5000);
+    return 7.7F * signals[LIKENESS] + 0.7F * coherence(retriever, context) + 10.3F * letters -
+           4.2F * words + 0.9F * signals[FOLLOWS_UP] - 0.5F * chance_matches - 5.9F;
 }
 
-riposte_status rp_least_familiarity(const rp_retriever *retriever, const float *held_out,
-                                    size_t count, float *least, riposte_error *error) {
+float rp_message_familiarity(const rp_usual_talk *talk, const rp_bag *context,
+                             rp_neighbours neighbours) {
+    float signals[SIGNALS] = {0};
+    find_signals(talk, context, neighbours, signals);
+    float by_subject = (1 - talk->size) * rp_weigh(weights_for_few, signals, SIGNALS) +
+                       talk->size * rp_weigh(weights_for_many, signals, SIGNALS);
+    if (talk->listed == 1) return by_subject;
+    return talk->listed * by_subject +
+           (1 - talk->listed) * familiarity_by_letters(talk->retriever, context, signals);
+}
+
+riposte_status rp_least_familiarity(const float *held_out, size_t count, float *least,
+                                    riposte_error *error) {
     RP_SCOPED_POOL(scratch);
     rp_scored *sorted;
     RP_NEW(&scratch, sorted, count + 1);
@@ -84,10 +148,11 @@ riposte_status rp_least_familiarity(const rp_retriever *retriever, const float *
     rp_sort_scored(sorted, count);
     /* A new real turn falls below the k-th lowest of n with a chance of k / (n + 1). */
     size_t rank = (size_t)(share_handed_off * (float)(count + 1));
-    float most = surely_familiar(retriever), usual = most - margin_for_few;
-    float found = !count ? usual : fminf(-sorted[rank ? rank - 1 : 0].score, most);
+    float found =
+        !count ? threshold_for_few : fminf(-sorted[rank ? rank - 1 : 0].score, surely_familiar);
     /* A few held-out questions of a list, each on its own subject, are as strange as any. */
     float doubt = fmaxf(1 - (float)count / TURNS_TO_TRUST, 0);
-    *least = found + doubt * (usual - found);
+    if (doubt > 0) found = fmaxf(found, least_for_few);
+    *least = found + doubt * (threshold_for_few - found);
     return RIPOSTE_OK;
 }

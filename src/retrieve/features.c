@@ -4,7 +4,7 @@
 #include "text/letters.h"
 #include "text/privacy.h"
 
-enum { MOST_WORDS = 96, MOST_TURNS = 8, LETTERS_TOGETHER = 4, MOST_LETTERS = 24 };
+enum { MOST_TURNS = 8, LETTERS_TOGETHER = 4, MOST_LETTERS = 24 };
 
 typedef enum { FIRST_WORD, FIRST_PAIR, LAST_WORD, LENGTH, PLACE, SHAPES } shape;
 
@@ -12,8 +12,8 @@ static const float phrase_weight = 0.7F, letters_weight = 2, earlier_weight = 0.
 
 /* The words of one speaker's turns in a row. */
 typedef struct {
-    rp_span words[MOST_WORDS];
-    uint64_t hashes[MOST_WORDS];
+    rp_span words[RP_MOST_WORDS];
+    uint64_t hashes[RP_MOST_WORDS];
     size_t count;
 } passage;
 
@@ -32,9 +32,9 @@ static riposte_status read_passage(rp_pool *pool, const rp_style *style, const r
     rp_spans words = {0};
     for (size_t i = 0; i < count; i++)
         RP_TRY(rp_style_split(style, pool, rp_newest_part(turns[i].text), &words, error));
-    text->count = RP_MIN(words.count, (size_t)MOST_WORDS);
+    text->count = RP_MIN(words.count, (size_t)RP_MOST_WORDS);
     for (size_t i = 0; i < text->count; i++) {
-        text->words[i] = words.items[i < MOST_WORDS / 2 ? i : i + words.count - text->count];
+        text->words[i] = words.items[i < RP_MOST_WORDS / 2 ? i : i + words.count - text->count];
         text->hashes[i] = rp_hash(text->words[i].text, text->words[i].length);
     }
     return RIPOSTE_OK;
@@ -100,6 +100,13 @@ static riposte_status add_message(rp_bag *bag, const passage *text, riposte_role
     return add_shape(bag, role, LAST_WORD, hashes[text->count - 1], error);
 }
 
+static void list_message_words(rp_bag *bag, const passage *text) {
+    bag->message_word_count = 0;
+    for (size_t i = 0; i < text->count; i++)
+        if (u_isalpha(rp_first_character(text->words[i].text)))
+            bag->message_words[bag->message_word_count++] = rp_feature(text->hashes[i], RP_WORD);
+}
+
 /* Where the run of turns that ends at `end` begins. */
 static size_t run_start(const riposte_turn *turns, size_t end, bool of_agent) {
     while (end && (turns[end - 1].role == RIPOSTE_AGENT) == of_agent) end--;
@@ -117,6 +124,7 @@ riposte_status rp_bag_of_context(rp_bag *bag, const riposte_dialog *context, rip
     RP_TRY(read_passage(&scratch, bag->style, turns + message, end - message, &text, error));
     RP_TRY(add_message(bag, &text, RIPOSTE_USER, error));
     bag->message_end = bag->features.keys.count;
+    list_message_words(bag, &text);
     RP_TRY(add_shape(bag, RIPOSTE_USER, PLACE, RP_MIN(message, (size_t)4), error));
     RP_TRY(read_passage(&scratch, bag->style, turns + answer, message - answer, &text, error));
     RP_TRY(add_words(bag, &text, true, earlier_weight, error));

@@ -4,7 +4,7 @@
 
 #include "text/style.h"
 
-enum { RP_MOST_FEATURES = 1536 };
+enum { RP_MOST_FEATURES = 1536, RP_MOST_WORDS = 96 };
 
 /* The customer's message and the reply share the first four kinds, which teaches the retriever
  * more than anything else: what a word means on one side, it nearly means on the other. */
@@ -35,6 +35,8 @@ typedef struct {
     size_t message_end; /* the features of the customer's last message come first, up to here */
     size_t words_read;  /* only ever added to */
     float weights[RP_MOST_FEATURES];
+    uint64_t message_words[RP_MOST_WORDS]; /* the features of those that start with a letter */
+    size_t message_word_count;
 } rp_bag;
 
 riposte_status rp_bag_of_context(rp_bag *bag, const riposte_dialog *context, riposte_error *error);

@@ -143,14 +143,25 @@ void rp_grams_find(const rp_grams *grams, rp_sentence reply, rp_reply_grams *fou
     }
 }
 
+static float word_rarity(const rp_grams *grams, uint32_t word) {
+    uint32_t number = look_up(grams, extend(0, word));
+    return number >= grams->count ? grams->unknown_rarity : grams->items[number].rarity;
+}
+
+float rp_mean_idf(const rp_grams *grams, rp_sentence reply) {
+    float sum = 0;
+    for (size_t i = 0; i < reply.count; i++)
+        sum += sqrtf(fmaxf(word_rarity(grams, reply.ids[i]), 0));
+    return sum / fmaxf((float)reply.count, 1);
+}
+
 static float word_product(const rp_grams *grams, rp_sentence one, rp_sentence other) {
     float sum = 0;
     for (size_t i = 0; i < one.count; i++) {
         int count = 0;
         for (size_t j = 0; j < other.count; j++) count += one.ids[i] == other.ids[j];
         if (!count) continue;
-        uint32_t number = look_up(grams, extend(0, one.ids[i]));
-        float rarity = number >= grams->count ? grams->unknown_rarity : grams->items[number].rarity;
+        float rarity = word_rarity(grams, one.ids[i]);
         sum += (float)count * (rarity + 0.01F); /* a word of every reply still counts */
     }
     return sum;

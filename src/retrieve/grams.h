@@ -31,6 +31,9 @@ typedef struct {
 
 void rp_grams_find(const rp_grams *grams, rp_sentence reply, rp_reply_grams *found);
 
+/* Of a reply's words. */
+float rp_mean_idf(const rp_grams *grams, rp_sentence reply);
+
 /* The cosine between two replies' words, weighted by idf. */
 float rp_word_cosine(const rp_grams *grams, rp_sentence one, rp_sentence other);
 

@@ -49,4 +49,12 @@ void rp_neighbours_weigh(rp_neighbours neighbours, const float weights[RP_NEIGHB
 /* A signal's weighted mean. */
 float rp_neighbours_mean(rp_neighbours neighbours, int signal);
 
+/* A signal's highest value, or 0. */
+static inline float rp_neighbours_most(rp_neighbours neighbours, int signal) {
+    float most = 0;
+    for (size_t i = 0; i < neighbours.count; i++)
+        most = fmaxf(most, neighbours.items[i].signals[signal]);
+    return most;
+}
+
 #endif

@@ -1,10 +1,11 @@
 #include "retrieve/phrasebook.h"
 
+#include "base/span.h"
 #include "base/stored.h"
 #include "retrieve/sentences.h"
 #include "text/privacy.h"
 
-enum { SEEN = 128 }; /* a trait while building */
+enum { LEANS = 64, SEEN = 128 }; /* traits while building */
 
 typedef struct {
     rp_pool *pool;
@@ -14,6 +15,15 @@ typedef struct {
     RP_ARRAY(uint8_t) traits;
     rp_growing_lists tokens, logged, mended;
 } builder;
+
+/* "Please give them a call" makes sense only in the reply that said who they are. */
+static bool points_back(rp_span word) {
+    static const char *const pronouns[] = {"he",  "him", "his", "she",   "her", "they", "them",
+                                           "ihm", "lui", "él",  "ellos", "他",  "她",   "他们"};
+    for (size_t i = 0; i < RP_COUNT(pronouns); i++)
+        if (rp_span_is(word, pronouns[i])) return true;
+    return false;
+}
 
 static riposte_status number_sentence(builder *self, rp_pool *scratch, rp_span text,
                                       uint32_t *number, riposte_error *error) {
@@ -28,13 +38,15 @@ static riposte_status number_sentence(builder *self, rp_pool *scratch, rp_span t
         RP_TRY(rp_lexicon_add(self->pool, &self->words, words.items[i].text, words.items[i].length,
                               &word, error));
         RP_PUSH(self->pool, self->tokens.items, word);
+        if (points_back(words.items[i])) self->traits.items[*number] = LEANS;
     }
     return rp_lists_close(self->pool, &self->tokens, error);
 }
 
 static void note_use(uint8_t *traits, rp_sentence_text sentence, bool first, bool last) {
-    *traits |= (*traits & SEEN ? RP_STOCK : SEEN) | (first ? RP_OPENS : RP_FOLLOWS) |
-               (last ? RP_CLOSES : 0) | (sentence.stops ? RP_LEADS : 0);
+    *traits |= ((*traits & (SEEN | LEANS)) == SEEN ? RP_STOCK : SEEN) |
+               (first ? RP_OPENS : RP_FOLLOWS) | (last ? RP_CLOSES : 0) |
+               (sentence.stops ? RP_LEADS : 0);
 }
 
 static riposte_status add_reply(builder *self, const char *text, bool teaches,

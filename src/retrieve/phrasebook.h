@@ -13,7 +13,7 @@ enum { RP_MOST_REPLY_TOKENS = 160 }; /* later ones are not compared */
 
 /* What is known of a sentence. */
 enum {
-    RP_STOCK = 1,   /* it was sent in different replies, and needs nothing filled in */
+    RP_STOCK = 1,   /* it was sent in different replies, and stands by itself */
     RP_OPENS = 2,   /* it has begun a reply, */
     RP_FOLLOWS = 4, /* come after another sentence, */
     RP_LEADS = 8,   /* come before one, */

@@ -72,7 +72,11 @@ class Shop(Trained):
         strange = ["qzx vkk wpjh", "¿Dónde está mi maleta?", "How do bees make honey?", "!!!"]
         for answer in self.ask(self.model, strange):
             self.assertTrue(answer["handoff"])
-            self.assertLess(answer["replies"][0]["confidence"], 0.7)
+            self.assertLess(answer["replies"][0]["confidence"], 0.5)
+
+    def test_polite_words_make_no_other_subject_familiar(self):
+        questions = ["hi", "a question about my horse", ["hi", "Please DM us.", "bees make honey"]]
+        self.assertEqual([a["handoff"] for a in self.ask(self.model, questions)], [True] * 3)
 
     def test_junk_shows_its_source_and_can_be_blocked(self):
         junk = self.ask(self.model, ["any special offers?"])[0]["replies"][0]
@@ -177,9 +181,19 @@ class OtherLogs(Trained):
         logs = (
             line(start + q, a) for q, a in pairs.items() for start in ("你好，", "请问", "") * 4
         )
-        self.assertEqual(
-            self.best(self.train("zh", logs), ["怎么退款", "密码不对"]), [*pairs.values()]
+        model = self.train("zh", logs)
+        self.assertEqual(self.best(model, ["怎么退款", "密码不对"]), [*pairs.values()])
+        answers = self.ask(model, ["退款", "请问天气怎么样"])
+        self.assertEqual([answer["handoff"] for answer in answers], [False, True])
+
+    def test_a_language_whose_general_words_are_not_listed(self):
+        pairs = {"hyvitys": "Hyvitys tulee viikossa.", "salasana": "Vaihda salasana linkistä."}
+        frames = ("missä minun {} viipyy", "voitteko auttaa, {} puuttuu", "{} ei toimi")
+        model = self.train(
+            "fi", [line(f.format(q), a) for q, a in pairs.items() for f in frames] * 5
         )
+        answers = self.ask(model, ["minun salasana ei toimi", "missä Australian pääkaupunki on"])
+        self.assertEqual([answer["handoff"] for answer in answers], [False, True])
 
     def test_suggestions_differ_and_a_blocked_one_gives_way_to_its_like(self):
         model = self.folder / "sample.model"

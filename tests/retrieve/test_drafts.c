@@ -87,6 +87,21 @@ static void what_the_neighbours_share_is_joined_within_a_subject(void **state) {
     assert_string_not_equal(best_reply(equal, 0), joined);
 }
 
+static void a_sentence_that_points_back_is_never_stock(void **state) {
+    (void)state;
+    const char *texts[] = {"ask our agents . call them today . good luck .",
+                           "ask your bank . call them today . good luck ."};
+    rp_section root;
+    rp_phrasebook book;
+    ASSERT_OK(rp_store_create(test_pool(), &root, &test_error));
+    ASSERT_OK(rp_phrasebook_build(&(rp_archive){texts, texts, 2}, 2, rp_style_pretokenized(), &root,
+                                  &test_error));
+    ASSERT_OK(rp_phrasebook_load(&root, 2, &book, &test_error));
+    rp_list first = rp_list_at(&book.mended, 0);
+    assert_false(book.traits[first.items[1]] & RP_STOCK);
+    assert_true(book.traits[first.items[2]] & RP_STOCK);
+}
+
 static void a_reply_with_most_of_the_weight_stays_whole(void **state) {
     (void)state;
     assert_string_equal(best_reply((float[]){0.1F, 0.7F, 0.1F, 0.1F}, 1), replies[1]);
@@ -117,6 +132,7 @@ int main(void) {
         cmocka_unit_test(sentences_end_at_stops_but_not_at_abbreviations),
         cmocka_unit_test(sentences_are_joined_as_their_script_wants),
         cmocka_unit_test(what_the_neighbours_share_is_joined_within_a_subject),
+        cmocka_unit_test(a_sentence_that_points_back_is_never_stock),
         cmocka_unit_test(a_reply_with_most_of_the_weight_stays_whole),
         cmocka_unit_test(words_that_avoid_each_other_clash)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -97,11 +97,11 @@ static void close_replies_share_half_their_tokens(void **state) {
 static void an_eighth_of_real_turns_is_below_the_threshold(void **state) {
     (void)state;
     float held_out[799], least;
-    for (size_t i = 0; i < RP_COUNT(held_out); i++) held_out[i] = (float)(799 - i) / 100;
-    ASSERT_OK(rp_least_familiarity(&(rp_retriever){0}, held_out, 799, &least, &test_error));
-    ASSERT_NEAR(least, 1, 1e-6);
-    ASSERT_OK(rp_least_familiarity(&(rp_retriever){0}, held_out, 3, &least, &test_error));
-    assert_true(least > held_out[0]); /* three strange turns do not switch the hand-off off */
+    for (size_t i = 0; i < RP_COUNT(held_out); i++) held_out[i] = (float)(799 - i) / 100 - 8;
+    ASSERT_OK(rp_least_familiarity(held_out, 799, &least, &test_error));
+    ASSERT_NEAR(least, -7, 1e-6);
+    ASSERT_OK(rp_least_familiarity(held_out + 796, 3, &least, &test_error));
+    assert_true(least > -1); /* three strange turns do not switch the hand-off off */
 }
 
 int main(void) {
