@@ -45,18 +45,6 @@ static riposte_status row_loops(rp_pool *pool, const uint64_t *row, size_t count
     return RIPOSTE_OK;
 }
 
-riposte_status rp_tokens_loop(const char *const *tokens, size_t count, bool *loops,
-                              riposte_error *error) {
-    RP_SCOPED_POOL(pool);
-    uint64_t *row;
-    RP_NEW(&pool, row, count);
-    for (size_t i = 0; i < count; i++)
-        if (*tokens[i])
-            row[i] =
-                summarise((rp_span){tokens[i], strlen(tokens[i])}, rp_first_token(tokens[i]).kind);
-    return row_loops(&pool, row, count, loops, error);
-}
-
 static riposte_status summarise_text(rp_pool *pool, const char *text, rp_tokens *tokens,
                                      uint64_t **row, riposte_error *error) {
     RP_TRY(rp_tokenize(pool, text, tokens, error));

@@ -5,11 +5,9 @@
 #include "base/error.h"
 
 /*
- * A row loops if it has a phrase twice running, a word three times running or any token six times
+ * A text loops if it has a phrase twice running, a word three times running or any token six times
  * running, or if more than a fifth of it says again what it has said.
  */
-riposte_status rp_tokens_loop(const char *const *tokens, size_t count, bool *loops,
-                              riposte_error *error);
 riposte_status rp_text_loops(const char *text, bool *loops, riposte_error *error);
 
 /* The bytes of a start of `text` that does not loop, and that one more token would make loop. */

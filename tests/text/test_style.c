@@ -120,14 +120,13 @@ static void loops_are_told_from_mere_repeats(void **state) {
                     {"谢谢您的帮助谢谢您的帮助", true},
                     {"We are very, very sorry!!! 😀😀😀", false},
                     {"Thanks for the note and thanks for waiting.", false},
+                    {"dm us dm us", true},
                     {"", false}};
     bool loops;
     for (size_t i = 0; i < RP_COUNT(examples); i++) {
         ASSERT_OK(rp_text_loops(examples[i].text, &loops, &test_error));
         if (loops != examples[i].loops) fail_msg("%s", examples[i].text);
     }
-    ASSERT_OK(rp_tokens_loop((const char *[]){"dm", "us", "dm", "us"}, 4, &loops, &test_error));
-    assert_true(loops);
 }
 
 int main(void) {
