@@ -31,13 +31,35 @@ PLANTS = [
     ("call me on 0{}", "We will call 0{} today.", "digits"),
     ("any news?", "Your case number is {}.", "digits"),
     ("my booking is {}", "We found {} for you.", "code"),
+    ("it is {} at mail dot example", "We wrote to {} at mail dot example.", "word"),
+    ("use {}(at)mail(dot)example please", "Sent to {} [at] mail [dot] example.", "word"),
+    ("mi correo es {} arroba correo punto es", "Escribimos a {} arroba correo punto es.", "word"),
+    ("ring me on {}", "We will ring {} today.", "spelled"),
+    ("Wo ist mein Koffer?", "Guten Tag Frau {}, wir suchen ihn.", "name"),
+    ("Je m'appelle {}, et ma valise ?", "Merci {}, nous la cherchons.", "name"),
 ]
+# The same colleague is named to many customers.
+COLLEAGUES = [
+    "I have passed your case to {}.",
+    "{} will call you this afternoon.",
+    "It is with {} from our baggage team.",
+    "Our supervisor {} is on it.",
+    "Please ask {} at the desk.",
+    "I spoke to {} about this.",
+    "{} meldet sich morgen bei Ihnen.",
+    "{} vous rappellera demain.",
+    "{} te llamará mañana.",
+]
+TIMES_NAMED = 15
+DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 LETTERS = {"digits": "123456789", "code": "BCDFGHJKLMNPQRSTVWXZ23456789"}
 
 
 def invent(sort: str, chance: random.Random) -> str:
     if sort in LETTERS:
         return "".join(chance.choices(LETTERS[sort], k=9 if sort == "digits" else 7))
+    if sort == "spelled":
+        return " ".join(chance.choices(DIGITS, k=9))
     word = "".join(chance.choice("bdkmrvz") + chance.choice("aeiou") for _ in range(4))
     return word.title() if sort == "name" else word
 
@@ -57,8 +79,13 @@ def main() -> None:
         detail = invent(sort, chance)
         planted[detail.lower()] = f"{question} -> {answer}"
         lines.append(line(question.format(detail), answer.format(detail)))
+    for answer in COLLEAGUES:
+        name = invent("name", chance)
+        planted[name.lower()] = answer
+        lines += [line("who has my case?", answer.format(name))] * TIMES_NAMED
     chance.shuffle(lines)
     asked = "".join(line(text.format(invent(sort, chance))) for text, _, sort in PLANTS)
+    asked += line("who has my case?")
 
     with tempfile.TemporaryDirectory() as folder:
         logs, model = Path(folder, "logs.jsonl"), Path(folder, "model")
