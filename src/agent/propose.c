@@ -40,7 +40,9 @@ static riposte_status admit(const rp_proposer *proposer, rp_pool *scratch, rp_nu
     if (model->masked) RP_TRY(rp_wording(scratch, reply->text, &pattern, error));
     bool loops = false; /* only a system that writes word by word can; people's replies stand */
     if (model->system->likelihood) RP_TRY(rp_text_loops(text, &loops, error));
-    if (loops || rp_blocklist_holds(proposer->blocklist, text, wording, pattern)) return RIPOSTE_OK;
+    bool wordless = model->system->likelihood && !reply->call && !wording[1];
+    if (loops || wordless || rp_blocklist_holds(proposer->blocklist, text, wording, pattern))
+        return RIPOSTE_OK;
     size_t known = seen->keys.count;
     uint32_t number;
     RP_TRY(rp_numbering_add(scratch, seen, rp_reply_key(reply, wording), &number, error));
