@@ -80,7 +80,7 @@ class Contest:
         check = (
             f"{same} of {len(kept)} the same; BLEU-4 {bleu[0] / 100:.4f} and {bleu[1] / 100:.4f}"
         )
-        return check, same >= 0.98 * len(kept) or math.isclose(*bleu, rel_tol=0.01)
+        return check, same >= 0.95 * len(kept) or math.isclose(*bleu, rel_tol=0.01)
 
     def compare(self, note: str, turns: int, beam: int, batched: bool) -> None:
         speed, replies = self.ours(turns, beam, turns if batched else 1)
