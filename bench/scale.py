@@ -57,7 +57,9 @@ def run(job: Job, pairs: int, program: Path, work: Path) -> Finished:
         measure(sys.executable, ROOT / "bench/synthetic.py", pairs, work, "--kinds", job.kind)
     model = work / "scale.model"
     files = {"LOGS": logs, "REFERENCES": logs.with_suffix(".references"), "MODEL": model}
-    done = measure(program, *(files.get(word, word) for word in job.arguments.split()))
+    done = measure(
+        program, *(files.get(word, word) for word in job.arguments.split()), OMP_NUM_THREADS="1"
+    )
     if job.arguments.startswith("inspect") and json.loads(done.output)["examples"] != pairs:
         sys.exit(f"not all of {logs} was read")
     return done
