@@ -16,7 +16,7 @@ static const rp_prior neighbour_priors[RP_NEIGHBOUR_SIGNALS] = {{5.5F, 1}, {5.5F
 static const rp_prior rank_priors[RP_RANK_SIGNALS] = {{11, 4}, {1, 2}, {1, 2},
                                                       {1, 2},  {0, 2}, {0, 2}};
 static const rp_prior confidence_priors[RP_CONFIDENCE_SIGNALS] = {
-    {-1.8F, 1}, {1.8F, 0.5F}, {2, 2}, {0.7F, 0.5F}};
+    {-1.8F, 1}, {1.8F, 0.5F}, {2.5F, 2}, {0.7F, 0.5F}};
 static const float usual_length_price = 0.16F, wanted_length_ratio = 0.98F;
 
 typedef struct {
