@@ -92,4 +92,6 @@ void batch_answer(const edition *loaded, int worker, FILE *log, job *const *jobs
     for (size_t i = 0; i < count; i++)
         if (jobs[i]->steps->start(jobs[i])) all.open[all.open_count++] = jobs[i];
     while (all.open_count) answer_some(&all);
+    for (size_t i = 0; i < count; i++)
+        if (jobs[i]->steps->tidy) jobs[i]->steps->tidy(jobs[i]);
 }

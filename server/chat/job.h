@@ -18,6 +18,9 @@ typedef struct {
     void (*fail)(job *work, const riposte_error *error);
     /* Frees the job. */
     void (*end)(job *work);
+    /* Optional. Frees what `start` made, once there is a response: that is much slower from another
+     * thread. */
+    void (*tidy)(job *work);
 } protocol;
 
 /* The first member of a protocol's own record. */

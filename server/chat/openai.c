@@ -122,12 +122,14 @@ static http_outcome ask(service *all, http_request *request, const protocol *ste
 }
 
 http_outcome openai_completions(void *state, http_request *request) {
-    static const protocol steps = {question_start, complete, question_fail, question_end};
+    static const protocol steps = {question_start, complete, question_fail, question_end,
+                                   question_tidy};
     return ask(state, request, &steps);
 }
 
 http_outcome plain_replies(void *state, http_request *request) {
-    static const protocol steps = {question_start, suggest, question_fail, question_end};
+    static const protocol steps = {question_start, suggest, question_fail, question_end,
+                                   question_tidy};
     return ask(state, request, &steps);
 }
 

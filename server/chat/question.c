@@ -235,9 +235,12 @@ void question_fail(job *work, const riposte_error *error) {
 }
 
 void question_end(job *work) {
+    free(work);
+}
+
+void question_tidy(job *work) {
     question *asked = (question *)work;
     json_decref(asked->stops);
     json_decref(asked->body);
     free(asked->variables);
-    free(asked);
 }

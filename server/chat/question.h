@@ -20,6 +20,7 @@ typedef struct {
 bool question_start(job *work);
 void question_fail(job *work, const riposte_error *error);
 void question_end(job *work);
+void question_tidy(job *work);
 
 bool question_offers(const question *asked, const char *tool);
 

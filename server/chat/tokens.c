@@ -18,7 +18,7 @@ size_t token_end(const char *text, size_t length, size_t at) {
     for (UChar32 letter, before = 0; at < length; before = letter) {
         size_t start = at;
         U8_NEXT_OR_FFFD((const uint8_t *)text, at, length, letter);
-        bool space = u_isWhitespace(letter);
+        bool space = (letter <= ' ' || letter >= 0x80) && u_isWhitespace(letter);
         if (begun && (space || (stands_alone(letter) && before != ZERO_WIDTH_JOINER))) return start;
         begun = !space;
     }
