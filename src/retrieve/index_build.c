@@ -154,7 +154,7 @@ static void place_codes(const builder *self) {
 /* `data` is the address of a pointer, which gets zeroed memory that the store will save. */
 static riposte_status add_tensor(const rp_section *out, const char *name, rp_stored tensor,
                                  void *data, riposte_error *error) {
-    RP_NEED(tensor.data = rp_pool_take(out->store->pool, rp_stored_bytes(&tensor), 1));
+    RP_NEED(tensor.data = rp_pool_take(out->store->pool, 1, rp_stored_bytes(&tensor)));
     memcpy(data, &tensor.data, sizeof tensor.data);
     return rp_section_lend(out, name, tensor, error);
 }
