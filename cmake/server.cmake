@@ -8,5 +8,3 @@ target_include_directories(riposte_server PUBLIC . cli)
 target_link_libraries(riposte_server PUBLIC riposte_static PRIVATE PkgConfig::MICROHTTPD)
 set_source_files_properties(server/http/pages.c PROPERTIES OBJECT_DEPENDS "${web_files}"
                             COMPILE_DEFINITIONS WEB_FOLDER="${PROJECT_SOURCE_DIR}/web")
-set_source_files_properties(tests/server/fuzz_request.c PROPERTIES
-                            INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/cli")

@@ -4,7 +4,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(PYTHON python3 REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS tests/*/*.c)
-list(FILTER support_sources EXCLUDE REGEX "/(test|fuzz)_[^/]*$")
+list(FILTER support_sources EXCLUDE REGEX "/test_[^/]*$|/tests/fuzz/")
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC src tests)
 target_link_libraries(test_support PUBLIC riposte_static PkgConfig::CMOCKA)
@@ -26,6 +26,10 @@ foreach(source ${tests})
     "RIPOSTE=${PROJECT_BINARY_DIR}/riposte;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support;OMP_WAIT_POLICY=passive")
 endforeach()
 
+foreach(allocator malloc calloc realloc aligned_alloc rp_pool_take json_loads json_loadb json_dumps)
+  target_link_options(test_faults_allocations PRIVATE LINKER:--wrap=${allocator})
+endforeach()
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.c)
 foreach(source ${benchmarks})
   get_filename_component(name ${source} NAME_WE)
@@ -35,7 +39,4 @@ foreach(source ${benchmarks})
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY bench)
 endforeach()
 
-# Compiled but not linked, so that the fuzz targets keep building and are linted.
-file(GLOB fuzzers CONFIGURE_DEPENDS tests/*/fuzz_*.c)
-add_library(fuzzers OBJECT ${fuzzers})
-target_link_libraries(fuzzers test_support)
+include(cmake/fuzz.cmake)

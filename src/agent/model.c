@@ -59,8 +59,7 @@ static riposte_status note_dev_perplexity(riposte_model *model, riposte_error *e
     return RIPOSTE_OK;
 }
 
-/* Loads all the rest from `root`, whose store lives in `model->pool`. */
-static riposte_status load_rest(riposte_model *model, riposte_error *error) {
+riposte_status rp_model_load(riposte_model *model, riposte_error *error) {
     RP_TRY(read_facts(model, error));
     RP_TRY(rp_model_load_privacy(model, error));
     RP_TRY(rp_model_load_style(model, error));
@@ -72,7 +71,7 @@ static riposte_status load_rest(riposte_model *model, riposte_error *error) {
 riposte_status riposte_model_open(const char *path, riposte_model **model, riposte_error *error) {
     RP_NEED(*model = calloc(1, sizeof **model));
     riposte_status status = rp_store_read(&(*model)->pool, path, &(*model)->root, error);
-    if (status == RIPOSTE_OK) status = load_rest(*model, error);
+    if (status == RIPOSTE_OK) status = rp_model_load(*model, error);
     if (status != RIPOSTE_OK) {
         riposte_model_free(*model);
         *model = NULL;

@@ -21,6 +21,9 @@ struct riposte_model {
 /* Reads the file and its settings into `model->pool`, without loading the system itself. */
 riposte_status rp_model_read(const char *path, riposte_model *model, riposte_error *error);
 
+/* Loads all the rest from `root`, whose store lives in `model->pool`. */
+riposte_status rp_model_load(riposte_model *model, riposte_error *error);
+
 /* Loads `privacy` and `style` from `root`, or sets them for a model that masks nothing. */
 riposte_status rp_model_load_privacy(riposte_model *model, riposte_error *error);
 riposte_status rp_model_load_style(riposte_model *model, riposte_error *error);

@@ -6,7 +6,7 @@ import unittest
 
 from program import ROOT, ProgramTest, riposte
 
-SEEDS = ROOT / "tests" / "logs" / "seeds"
+SEEDS = ROOT / "tests" / "fuzz" / "inputs" / "logs"
 EXPORT = SEEDS / "messages.csv"
 
 

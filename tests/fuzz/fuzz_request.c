@@ -1,21 +1,17 @@
-/* libFuzzer target: any request gets a well-formed response that is not a 500. See fuzz.sh.
+/* Any request gets a well-formed response that is not a 500.
  * An input is four lines, the method, path, Host and Origin, and then the body. */
+#include "fuzz/target.h"
 #include "server/chat/service.h"
 #include "server/http/gate.h"
 
-#include <assert.h>
 #include <poll.h>
-#include <stdlib.h>
-#include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
 static void close_service(void *running) {
     service_close(running);
 }
 
 static const http_site *open_site(void) {
-    static const char *model;
+    static const char *model = "tests/fixtures/1/clinic-qdlm.model.gz";
     static service_settings settings = {
         {{&model, 1}, .reply = RIPOSTE_REPLY_DEFAULTS, .workers = 1},
         .name = "model",
@@ -23,8 +19,6 @@ static const http_site *open_site(void) {
         .most_jobs = 1,
         .most_senders = 4,
         .sender_minutes = 60};
-    model = getenv("RIPOSTE_FUZZ_MODEL");
-    assert(model);
     service *running = cli_keep(service_open(&settings), close_service);
     return &running->site;
 }
@@ -43,12 +37,12 @@ static void handle(const http_site *site, http_request *request) {
 }
 
 static void check(const http_request *request) {
-    assert(request->status >= HTTP_OK && request->status < HTTP_FAILED);
+    PROMISE(request->status >= HTTP_OK && request->status < HTTP_FAILED);
     if (request->status == HTTP_NO_CONTENT) return;
     json_t *content = strcmp(request->type, "application/json") == 0
                           ? json_loadb(request->content, request->content_size, 0, NULL)
                           : json_stringn(request->content, request->content_size);
-    assert(content && (request->status == HTTP_OK) == !json_object_get(content, "error"));
+    PROMISE(content && (request->status == HTTP_OK) == !json_object_get(content, "error"));
     json_decref(content);
 }
 
