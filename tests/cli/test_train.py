@@ -111,7 +111,7 @@ class TrainTest(ProgramTest):
                 "--threads",
                 1,
             ]
-            done = riposte(*call, status=1, preexec_fn=file_size_limit(1000))
+            done = riposte(*call, status=1, preexec_fn=file_size_limit(2000))
             self.assert_refused(done, old, "free some space")
             self.assertEqual(old.read_text(), "the old model")
             self.assertEqual(list(self.folder.glob("full*.tmp")), [])

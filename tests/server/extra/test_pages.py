@@ -92,6 +92,7 @@ class Pages(ServerTest):
 
     def test_text_stays_text_on_a_dark_phone(self):
         self.visit(self.serve(self.model, "--name", MARKUP), (360, 700, "dark"))
+        wait_until(lambda: any(self.texts("#model")))
         self.say(MARKUP + "w" * 80)
         self.assertEqual(self.texts(".user .bubble, #model"), [MARKUP, MARKUP + "w" * 80])
         self.assertEqual(self.texts(".bubble *, #model *"), [])
