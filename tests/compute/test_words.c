@@ -63,7 +63,7 @@ DEVICE_TEST(the_word_loss_agrees_with_plain_loops) {
     }
 }
 
-DEVICE_TEST(the_top_words_are_the_likeliest) {
+DEVICE_TEST(the_top_words_are_the_likeliest_and_the_same_alone) {
     enum { COUNT = 7 };
     layer l = random_layer(on);
     ASSERT_OK(rp_freeze_words(on->pool, &l.weight, &test_error));
@@ -76,6 +76,10 @@ DEVICE_TEST(the_top_words_are_the_likeliest) {
         double p[WORDS];
         plain_softmax(&l, row, 1, 0, p);
         ASSERT_NEAR(ends[row], log(p[END]), slack);
+        rp_scored alone[COUNT];
+        rp_top_words(on->compute, rp_rows(l.x, row, 1),
+                     &(rp_choice){&l.weight, &l.bias, FIRST_WORD, END}, COUNT, alone, &(float){0});
+        assert_memory_equal(alone, top[row], sizeof alone);
         for (int place = 0; place < COUNT; place++) {
             double most = 0;
             for (int word = FIRST_WORD; word < WORDS; word++) most = fmax(most, p[word]);
@@ -109,7 +113,7 @@ DEVICE_TEST(a_draw_picks_the_word_at_its_place_in_the_distribution) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_word_loss_agrees_with_plain_loops),
-        cmocka_unit_test(the_top_words_are_the_likeliest),
+        cmocka_unit_test(the_top_words_are_the_likeliest_and_the_same_alone),
         cmocka_unit_test(a_draw_picks_the_word_at_its_place_in_the_distribution),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -173,6 +173,7 @@ INLINE void multiply_fixed_tile(const fixed_panel *left, int first, int row_step
         for (int v = 0; v < PANEL_VECTORS; v++) {
             floats sum = _mm256_cvtepi32_ps((__m256i)sums[i][v]) *
                          (scales[i] * load(right->scales + v * LANES, LANES));
+            __asm__("" : "+x"(sum)); /* a fused add would round whole tiles unlike the edges */
             float *to = result.data + (ptrdiff_t)i * result.stride + v * LANES;
             if (whole) store(to, accumulate ? sum + load(to, LANES) : sum, LANES);
             else if (i < result.rows) store_edge(to, sum, result.columns - v * LANES, accumulate);
