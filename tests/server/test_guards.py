@@ -144,7 +144,7 @@ class Guards(ServerTest):
 
     def test_a_slow_request_gets_408(self):
         server = self.serve(self.model, "--timeout", 0.05)
-        for ending in ("Host: local", "Content-Length: 100\r\n\r\n{"):
+        for ending in ("Host: local", "Host: localhost\r\nContent-Length: 100\r\n\r\n{"):
             with server.socket() as slow:
                 slow.sendall(f"POST {COMPLETIONS} HTTP/1.1\r\n{ending}".encode())
                 self.assertRefused(read_response(slow), 408)

@@ -171,7 +171,8 @@ class Completions(ServerTest):
 
     def test_clients_may_leave(self):
         body = json.dumps({"messages": [user(ASKED)], "stream": True})
-        whole = f"POST {COMPLETIONS} HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
+        headers = f"Host: localhost\r\nContent-Length: {len(body)}"
+        whole = f"POST {COMPLETIONS} HTTP/1.1\r\n{headers}\r\n\r\n{body}".encode()
         for length in [0, 10, 50, len(whole) - 5] + [len(whole)] * 10:
             with self.server.socket() as leaving:
                 leaving.sendall(whole[:length])
