@@ -52,6 +52,12 @@ riposte_status rp_forecast_open(rp_pool *pool, const rp_phrasebook *book, const 
 static void find_grams(const rp_forecast *self, rp_list sentences, rp_reply_grams *found) {
     uint32_t room[RP_MOST_REPLY_TOKENS];
     rp_grams_find(self->grams, rp_phrasebook_spell(self->book, sentences, room), found);
+    for (int order = 0; order < RP_ORDERS; order++) {
+        for (size_t i = 0; i < found->counts[order]; i++) {
+            __builtin_prefetch(&self->states[found->known[order][i]]);
+            __builtin_prefetch(&self->grams->items[found->known[order][i]]);
+        }
+    }
 }
 
 /* Keeps one of each n-gram, and gives the inverse length of the order's tf-idf vector. */

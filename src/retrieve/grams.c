@@ -129,14 +129,24 @@ static uint32_t look_up(const rp_grams *grams, uint64_t hash) {
     return found - 1;
 }
 
+/* All the buckets are asked for before any is read, so that the waits for memory overlap. */
 void rp_grams_find(const rp_grams *grams, rp_sentence reply, rp_reply_grams *found) {
-    uint64_t hashes[RP_MOST_REPLY_TOKENS];
+    uint64_t hashes[RP_ORDERS][RP_MOST_REPLY_TOKENS];
+    for (int order = 0; order < RP_ORDERS; order++) {
+        for (size_t i = 0; i < rp_gram_count(reply.count, order); i++) {
+            uint64_t hash = extend(order ? hashes[order - 1][i] : 0, reply.ids[i + order]);
+            const struct rp_gram_bucket *bucket =
+                &grams->buckets[bucket_of(hash, grams->bucket_count)];
+            __builtin_prefetch(bucket->tags);
+            __builtin_prefetch(&bucket->entries[WAYS - 1]); /* a file may not align it */
+            hashes[order][i] = hash;
+        }
+    }
     found->length = reply.count;
     for (int order = 0; order < RP_ORDERS; order++) {
         size_t count = 0;
         for (size_t i = 0; i < rp_gram_count(reply.count, order); i++) {
-            hashes[i] = extend(order ? hashes[i] : 0, reply.ids[i + order]);
-            uint32_t number = found->known[order][count] = look_up(grams, hashes[i]);
+            uint32_t number = found->known[order][count] = look_up(grams, hashes[order][i]);
             count += number < grams->count;
         }
         found->counts[order] = count;
