@@ -120,6 +120,19 @@ static void a_word_that_agents_only_echo_needs_this_customer_to_say_it(void **st
     assert_string_equal(finish(privacy, &other, "The X200 is safe.", NULL), "(none)");
 }
 
+static void so_does_a_town_that_customers_name_far_more_than_agents(void **state) {
+    (void)state;
+    const char *reply = "It goes to Leeds.";
+    sample_logs logs = shop_logs();
+    for (int i = 0; i < 500; i++) add_dialog(&logs, "where is it? || It goes today.");
+    for (int i = 0; i < 20; i++) add_dialog(&logs, "I moved to Leeds || Noted.");
+    for (int i = 0; i < 3; i++) add_dialog(&logs, "where is it? || %s", reply);
+    const rp_privacy *privacy = privacy_from(&logs, NULL);
+    riposte_dialog same = dialog_from("I am in Leeds"), other = dialog_from("where is it?");
+    assert_string_equal(finish(privacy, &same, reply, NULL), reply);
+    assert_string_equal(finish(privacy, &other, reply, NULL), "(none)");
+}
+
 static const char *random_text(rp_random *random) {
     static const char *const pieces[] = {
         "Hi",    "Priya",   "Mr", "regards", "order",   "is",     "my",     "name",        "9",
@@ -187,6 +200,7 @@ int main(void) {
         cmocka_unit_test(sentences_are_mended),
         cmocka_unit_test(an_author_gives_a_name_only_if_it_is_one),
         cmocka_unit_test(a_word_that_agents_only_echo_needs_this_customer_to_say_it),
+        cmocka_unit_test(so_does_a_town_that_customers_name_far_more_than_agents),
         cmocka_unit_test(any_text_finishes_without_a_placeholder_or_not_at_all),
         cmocka_unit_test(huge_turns_and_tickets_get_through)};
     return cmocka_run_group_tests(tests, NULL, NULL);

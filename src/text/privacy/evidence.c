@@ -74,6 +74,8 @@ static unsigned sightings_of_word(const rp_reading *row, const rp_item *item, bo
     bool lower = !rp_has_capital(item);
     if (lower) sightings |= SEEN(LOWER);
     if (item->proper) sightings |= SEEN(PROPER);
+    if (!lower && rp_list_holds(" from to in at into via nach aus ab à en desde ", item[-1].key))
+        sightings |= SEEN(AS_PLACE);
     if (!row->by_agent) return sightings;
     if (lower || (item->capitals != RP_CAPITALISED && !item->proper) ||
         item->cues & RP_CUE_CALENDAR)

@@ -16,6 +16,7 @@ typedef enum {
     RP_SEEN_AGENT_LOWER, /* open, by an agent, without a capital or as an acronym */
     RP_SEEN_AGENT_AMID,  /* open, by an agent, where no name is addressed or repeated */
     RP_SEEN_AS_PERSON,   /* open, but as somebody who is spoken of */
+    RP_SEEN_AS_PLACE,    /* open, capitalised, after "from" or the like */
     RP_SEEN_AGENT_FIRST,
     RP_SEEN_CUSTOMER_FIRST,
     RP_SEEN_ECHOED,

@@ -81,8 +81,13 @@ static thresholds choose_thresholds(const rp_evidence *evidence, size_t dialogs)
     return least;
 }
 
+/* An agent who names a customer's town first has it from the booking, or from its code. */
 static uint8_t echo_standing(const rp_usage *usage) {
-    return usage->seen[RP_SEEN_ECHOED] > 2 * usage->seen[RP_SEEN_AGENT_FIRST] ? RP_ONLY_ECHOED : 0;
+    const uint32_t *seen = usage->seen;
+    bool customers_place = seen[RP_SEEN_AS_PLACE] * (size_t)3 > seen[RP_SEEN_OPEN] &&
+                           seen[RP_SEEN_CUSTOMER_FIRST] > (size_t)4 * seen[RP_SEEN_AGENT_FIRST];
+    return customers_place || seen[RP_SEEN_ECHOED] > 2 * seen[RP_SEEN_AGENT_FIRST] ? RP_ONLY_ECHOED
+                                                                                   : 0;
 }
 
 static uint8_t standing_of_value(const rp_usage *usage, const thresholds *least) {
