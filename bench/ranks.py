@@ -19,7 +19,7 @@ from pathlib import Path
 from rows import Row
 
 RECIPES = {"paper": "LSTM, paper's recipe", "best": "LSTM, default recipe"}
-MPIRUN = ["mpirun", "--allow-run-as-root", "--quiet", "-n", "2"]
+MPIRUN = ["mpirun", "--allow-run-as-root", "-n", "2"]
 NETWORK, ADDRESSES = "198.18.0.0/24", ["198.18.0.1", "198.18.0.2"]
 HOSTS = [f"riposte{os.getpid()}-{address}" for address in ADDRESSES]
 

@@ -16,7 +16,7 @@ DESK, ORDERS = ROOT / "sample" / "help-desk.csv", ROOT / "sample" / "orders.json
 # Fixed point rounds by what shares a batch. MPI itself leaks at exit.
 EXACT = {**os.environ, "RIPOSTE_PRODUCTS": "f32", "ASAN_OPTIONS": "detect_leaks=0"}
 # On loopback and shared memory only, which also spares the search for other networks.
-MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--quiet"]
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
 for setting in (
     "pml ob1",
     "btl self,vader",
