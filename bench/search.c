@@ -5,7 +5,6 @@
  *
  * The first two files are rows of floats. NEAREST gets a 32-bit id for each query.
  */
-#include "agent/agent.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/threads.h"
@@ -13,6 +12,8 @@
 #include "retrieve/index.h"
 
 #include <stdlib.h>
+
+enum { QUERIES_AT_ONCE = 256 };
 
 typedef struct {
     const float *values;
@@ -47,8 +48,8 @@ static riposte_status search_some(void *shared, int thread, size_t first, size_t
     const search_job *job = shared;
     size_t count = end - first, width = (size_t)job->index.axes.width;
     float *vectors;
-    rp_scored nearest[RP_DIALOGS_AT_ONCE];
-    rp_best lists[RP_DIALOGS_AT_ONCE];
+    rp_scored nearest[QUERIES_AT_ONCE];
+    rp_best lists[QUERIES_AT_ONCE];
     RP_NEW(&scratch, vectors, count * width);
     for (size_t i = 0; i < count; i++) {
         lists[i] = (rp_best){&nearest[i], .limit = 1};
@@ -86,7 +87,7 @@ static riposte_status run(char **argv, riposte_error *error) {
     RP_TRY(rp_index_build(&plan, &root, error));
     RP_TRY(rp_index_load(&root, &job.index, error));
     double built = now(threads);
-    RP_TRY(rp_share_work(search_some, &job, job.queries.count, RP_DIALOGS_AT_ONCE, threads, error));
+    RP_TRY(rp_share_work(search_some, &job, job.queries.count, QUERIES_AT_ONCE, threads, error));
     for (size_t i = 0; i < root.store->tensors.count; i++)
         bytes += rp_stored_bytes(&root.store->tensors.items[i]);
     printf("{\"build_s\": %f, \"search_s\": %f, \"bytes\": %zu}\n", built - start,

@@ -21,7 +21,7 @@ typedef struct {
     int head;
     rp_matrix sample;
     rp_axes axes;
-    rp_parameter turn; /* the axes, frozen */
+    rp_parameter turn; /* the axes, packed for turn_rows */
     rp_centres centres;
     float inverse_spreads[RP_MOST_WIDTH];
     int8_t *codes;  /* by id, and in the end by row */
@@ -51,6 +51,24 @@ static riposte_status draw_samples(void *job, int thread, size_t first, size_t e
     return RIPOSTE_OK;
 }
 
+/* Fixed point is faster where the CPU has it, and its error is far below the codes'. */
+static riposte_status pack_axes(rp_pool *pool, builder *self, riposte_error *error) {
+    const rp_kernels *dense = self->axes.routines.dense;
+    int width = self->axes.width;
+    self->turn.value = (rp_matrix){(float *)self->axes.axes, width, width, width};
+    if (!dense->pack_fixed) return rp_freeze(pool, &self->turn, error);
+    RP_NEW(pool, self->turn.packed, (width + RP_FIXED_DEPTH) * (width + dense->panel));
+    dense->pack_fixed((rp_operand){self->axes.axes, width, width, 1, width}, self->turn.packed);
+    return RIPOSTE_OK;
+}
+
+static void turn_rows(const builder *self, rp_matrix rows, rp_matrix along) {
+    const rp_kernels *dense = self->axes.routines.dense;
+    rp_operand left = {rows.data, rows.rows, rows.columns, rows.stride, 1};
+    if (dense->pack_fixed) dense->multiply_fixed(left, self->turn.packed, false, along);
+    else rp_multiply_rows(self->axes.routines, rows, &self->turn, NULL, along);
+}
+
 static riposte_status study_sample(rp_pool *pool, builder *self, const rp_section *out,
                                    riposte_error *error) {
     RP_SCOPED_POOL(scratch);
@@ -64,11 +82,10 @@ static riposte_status study_sample(rp_pool *pool, builder *self, const rp_sectio
     RP_TRY(rp_axes_learn(self->sample, self->head, out, error));
     RP_TRY(rp_axes_load(out, &self->axes, error));
     for (int i = 0; i < width; i++) self->inverse_spreads[i] = 1 / self->axes.spreads[i];
-    self->turn.value = (rp_matrix){(float *)self->axes.axes, width, width, width};
-    RP_TRY(rp_freeze(pool, &self->turn, error));
+    RP_TRY(pack_axes(pool, self, error));
     rp_matrix along;
     RP_TRY(rp_matrix_new(&scratch, (int)samples, width, &along, error));
-    rp_multiply_rows(self->axes.routines, self->sample, &self->turn, NULL, along);
+    turn_rows(self, self->sample, along);
     RP_TRY(rp_centres_learn(&self->axes, along, (int)groups, plan->threads, out, error));
     return rp_centres_load(out, &self->axes, &self->centres, error);
 }
@@ -95,7 +112,7 @@ static riposte_status encode_vectors(void *job, int thread, size_t first, size_t
         dense->blend(-1, self->axes.mean, 1, vector, width);
         sketch_of(self, id)->offset = dense->dot(vector, self->axes.mean, width);
     }
-    rp_multiply_rows(routines, vectors, &self->turn, NULL, along);
+    turn_rows(self, vectors, along);
     RP_TRY(rp_centres_compare(&scratch, &self->axes, &self->centres, along, &dots, error));
     for (size_t id = first; id < end; id++) {
         float *vector = rp_row(along, id - first);

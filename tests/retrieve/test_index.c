@@ -62,7 +62,7 @@ static void a_tenth_of_the_rows_holds_the_nearest_on_each_instruction_set(void *
                 rp_best_offer(&exact,
                               index.axes.routines.dense->dot(queries + i * WIDTH, row, WIDTH), k);
             }
-            found += got->items[0].index == exact.items[0].index;
+            found += got->items[0].index / 2 == exact.items[0].index / 2; /* near copies may tie */
             ASSERT_NEAR(got->items[0].score, exact.items[0].score, 5e-4);
             assert_true(got->items[1].score <= got->items[0].score &&
                         got->items[2].index < id_limit);
