@@ -1,9 +1,9 @@
 #include "compute/cpu/kernels.h"
 #include "compute/devices.h"
 
-static const int sizes[][3] = {{1, 1, 1},  {5, 17, 3},   {7, 65, 130},  {13, 1, 300},
-                               {1, 33, 9}, {9, 20, 1},   {70, 300, 19}, {3, 5, 0},
-                               {0, 4, 4},  {530, 7, 40}, {8, 530, 16},  {20, 18, 530}};
+static const int sizes[][3] = {
+    {1, 1, 1}, {5, 17, 3}, {7, 65, 130}, {13, 1, 300}, {1, 33, 9},    {9, 20, 1},    {70, 300, 19},
+    {3, 5, 0}, {0, 4, 4},  {530, 7, 40}, {8, 530, 16}, {20, 18, 530}, {9, 161, 161}, {161, 2, 2}};
 
 static void check_product(device *on, const int *size, int flags) {
     int m = size[0], n = size[1], depth = size[2];

@@ -164,9 +164,8 @@ static void copy_densely(const rp_worker *worker, rp_operand piece, int side, sh
     }
     described->sizes[side][0] = piece.rows;
     described->sizes[side][1] = piece.columns;
-    bool single_line = lines == 1 || length == 1; /* the same either way round: call it plain */
-    described->steps[side][0] = by_rows || single_line ? piece.columns : 1;
-    described->steps[side][1] = by_rows || single_line ? 1 : piece.rows;
+    described->steps[side][0] = by_rows ? piece.columns : 1;
+    described->steps[side][1] = by_rows ? 1 : piece.rows;
 }
 
 /* The right piece is already copied, and described in `wanted`. */
@@ -189,6 +188,16 @@ static bool multiply_piece(rp_worker *worker, rp_operand left, shape wanted, rp_
            !dnnl_stream_wait(onednn->stream);
 }
 
+/* oneDNN 3.13 takes a side of 1 for a vector, and in bf16 then gives wrong results. */
+static bool multiply_thin_piece(rp_worker *worker, rp_operand left, rp_operand right,
+                                rp_matrix result, bool accumulate) {
+    size_t used = worker->stack.used;
+    const float *packed = rp_worker_pack(worker, right);
+    if (packed) worker->kernels->multiply(left, packed, NULL, accumulate, result);
+    worker->stack.used = used;
+    return packed != NULL;
+}
+
 static rp_range piece_after(rp_range piece, int total) {
     int first = piece.first + piece.count, rest = RP_MIN(total - first, (int)LONGEST_PIECE);
     return (rp_range){first, rest > 4 * PIECE_GRAIN ? rest / PIECE_GRAIN * PIECE_GRAIN : rest};
@@ -206,7 +215,12 @@ static bool multiply_pieces(rp_worker *worker, rp_operand left, rp_operand right
             copy_densely(worker, rp_block(right, k, j), RIGHT, &wanted);
             EACH_PIECE (i, left.rows) {
                 rp_matrix to = rp_columns(rp_rows(result, i.first, i.count), j.first, j.count);
-                if (!multiply_piece(worker, rp_block(left, i, k), wanted, to)) return false;
+                rp_operand from = rp_block(left, i, k);
+                bool done = i.count > 1 && j.count > 1 && k.count > 1
+                                ? multiply_piece(worker, from, wanted, to)
+                                : multiply_thin_piece(worker, from, rp_block(right, k, j), to,
+                                                      wanted.accumulate);
+                if (!done) return false;
             }
         }
     }
