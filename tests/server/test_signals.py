@@ -80,7 +80,9 @@ class Signals(ServerTest):
         half = server.socket()
         self.addCleanup(half.close)
         headers = f"Content-Length: {len(BODY)}\r\nExpect: 100-continue"
-        half.sendall(f"POST {COMPLETIONS} HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n\r\n".encode())
+        half.sendall(
+            f"POST {COMPLETIONS} HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n\r\n".encode()
+        )
         self.assertIn(b"100 Continue", half.recv(100))
         return half
 
