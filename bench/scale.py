@@ -44,10 +44,10 @@ JOBS = {
         "text",
         "--system=examples --epochs=1 --pretokenized",
     ),
-    "desk": training("Training the help desk", "chat", ""),
+    "desk": training("Training the help desk", "chat", "", 100_000),
     "qdlm": training("Training `qdlm`", "orders", "--system=qdlm"),
-    "ffnn": training("An epoch of `ffnn`", "orders", "--system=ffnn --epochs=1"),
-    "memnet": training("An epoch of `memnet`", "orders", "--system=memnet --epochs=1"),
+    "ffnn": training("An epoch of `ffnn`", "orders", "--system=ffnn --epochs=1", 100_000),
+    "memnet": training("An epoch of `memnet`", "orders", "--system=memnet --epochs=1", 100_000),
 }
 
 
