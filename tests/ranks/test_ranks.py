@@ -15,12 +15,12 @@ from serving import wait_until
 DESK, ORDERS = ROOT / "sample" / "help-desk.csv", ROOT / "sample" / "orders.jsonl"
 # Fixed point rounds by what shares a batch. MPI itself leaks at exit.
 EXACT = {**os.environ, "RIPOSTE_PRODUCTS": "f32", "ASAN_OPTIONS": "detect_leaks=0"}
+EXACT["OMPI_MCA_oob_tcp_if_include"] = "lo"  # Open MPI 5 refuses this as an option
 # On loopback and shared memory only, which also spares the search for other networks.
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
 for setting in (
     "pml ob1",
     "btl self,vader",
-    "oob_tcp_if_include lo",
     "odls_base_sigkill_timeout 0",
 ):
     MPIRUN += ["--mca", *setting.split()]
@@ -174,8 +174,9 @@ class Ranks(ProgramTest):
         self.assert_one_message(command(3, *train, bad), r"rank 2: .*bad.txt:1.*--encoding")
         self.assert_one_message(command(3, *train, "--no-such-option"), "no-such-option")
         self.assert_one_message(command(2, *train[:-1], model / "x"), "never")
-        others = [":", "-n", "1", *command(1, *train, "--seed=2")]
-        self.assert_one_message(command(2, *train) + others, "different commands")
+        own_seed = ["sh", "-c", 'exec "$@" --seed=$OMPI_COMM_WORLD_RANK', "sh"]
+        line = [*MPIRUN, "-n", "2", *own_seed, *command(1, *train)]
+        self.assert_one_message(line, "different commands")
         self.assertFalse(model.exists())
 
     def test_a_killed_rank_loses_only_the_work_since_the_checkpoint(self):
@@ -183,9 +184,8 @@ class Ranks(ProgramTest):
         checkpoint = Path(f"{model}.checkpoint")
         train = ["train", self.logs, "--pretokenized", "--system=lstm", *TINY, "--patience=999999"]
         endless, pid_file = [*train, "-o", model, "--epochs=999999", "--quiet"], self.folder / "pid"
-        noting_its_pid = ["sh", "-c", 'echo $$ > "$0"; exec "$@"', pid_file]
-        line = [*MPIRUN, "-n", "1", *command(1, *endless)]
-        line += [":", "-n", "1", *noting_its_pid, *command(1, *endless)]
+        script = '[ $OMPI_COMM_WORLD_RANK = 0 ] || echo $$ > "$0"; exec "$@"'
+        line = [*MPIRUN, "-n", "2", "sh", "-c", script, pid_file, *command(1, *endless)]
         with subprocess.Popen(line, env=EXACT, stderr=subprocess.DEVNULL) as job:
             try:
                 wait_until(checkpoint.exists)
