@@ -87,7 +87,9 @@ static riposte_status add_other_ranks(tally *counts, const riposte_team *team,
     if (rp_ranks(team) == 1) return RIPOSTE_OK;
     rp_parcel own = {counts->pool};
     for (size_t i = 0; i < counts->entries.count; i++) {
-        rp_parcel_put_text(&own, counts->entries.items[i].text);
+        rp_span word = whole(counts->entries.items[i].text);
+        RP_PARCEL_PUT(&own, word.length);
+        rp_parcel_put(&own, word.text, word.length);
         RP_PARCEL_PUT(&own, counts->entries.items[i].uses);
         RP_PARCEL_PUT(&own, counts->entries.items[i].reply_uses);
     }
@@ -97,10 +99,13 @@ static riposte_status add_other_ranks(tally *counts, const riposte_team *team,
         rp_parcel heard = {0};
         RP_TRY(rp_team_hear(team, &scratch, rank, own.bytes, &heard.bytes, error));
         while (rank != rp_rank(team) && rp_parcel_has_more(&heard)) {
-            entry more = {rp_parcel_take_text(&heard)};
+            entry more = {0};
+            rp_span word;
+            RP_PARCEL_TAKE(&heard, word.length);
+            word.text = rp_parcel_take(&heard, word.length);
             RP_PARCEL_TAKE(&heard, more.uses);
             RP_PARCEL_TAKE(&heard, more.reply_uses);
-            RP_TRY(count_word(counts, whole(more.text), more, error));
+            RP_TRY(count_word(counts, word, more, error));
         }
     }
     return RIPOSTE_OK;

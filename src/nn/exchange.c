@@ -57,8 +57,9 @@ static size_t copy_rows(parameter_list list, float *values, bool outwards) {
         if (goes_in_place(list.items[i])) continue;
         for (int row = 0; row < gradient.rows; row++) {
             if (list.items[i]->touched && !list.items[i]->touched[row]) continue;
-            float *own = rp_rows(gradient, row, 1).data;
-            if (values) memcpy(outwards ? values + at : own, outwards ? own : values + at, bytes);
+            float *own = gradient.data + (size_t)row * (size_t)gradient.stride;
+            if (values && outwards) memcpy(values + at, own, bytes);
+            else if (values) memcpy(own, values + at, bytes);
             at += (size_t)gradient.columns;
         }
     }
@@ -139,27 +140,28 @@ riposte_status rp_exchange_open(rp_pool *pool, const riposte_team *team, const r
     return RIPOSTE_OK;
 }
 
-void rp_exchange_start(rp_exchange *self, const char *const *layers) {
-    if (!self) return;
-    pthread_mutex_lock(&self->lock);
-    self->started++;
+void rp_exchange_start(rp_exchange *exchange, const char *const *layers) {
+    if (!exchange) return;
+    pthread_mutex_lock(&exchange->lock);
+    exchange->started++;
     for (; *layers; layers++)
-        for (size_t i = 0; i < self->network->parameters.count; i++)
-            if (strncmp(self->network->parameters.items[i].name, *layers, strlen(*layers)) == 0)
-                self->rounds[i] = self->started;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->lock);
+        for (size_t i = 0; i < exchange->network->parameters.count; i++)
+            if (strncmp(exchange->network->parameters.items[i].name, *layers, strlen(*layers)) == 0)
+                exchange->rounds[i] = exchange->started;
+    pthread_cond_broadcast(&exchange->changed);
+    pthread_mutex_unlock(&exchange->lock);
 }
 
-riposte_status rp_exchange_finish(rp_exchange *self, riposte_error *error) {
-    if (!self) return RIPOSTE_OK;
-    pthread_mutex_lock(&self->lock);
-    while (self->finished < self->started) pthread_cond_wait(&self->changed, &self->lock);
-    self->started = self->finished = 0;
-    pthread_mutex_unlock(&self->lock);
-    if (self->failure.status != RIPOSTE_OK)
-        return RP_FAIL(self->failure.status, "%s", self->failure.message);
-    RP_TRY(send_round(self, 0, error));
-    memset(self->rounds, 0, self->network->parameters.count * sizeof *self->rounds);
+riposte_status rp_exchange_finish(rp_exchange *exchange, riposte_error *error) {
+    if (!exchange) return RIPOSTE_OK;
+    pthread_mutex_lock(&exchange->lock);
+    while (exchange->finished < exchange->started)
+        pthread_cond_wait(&exchange->changed, &exchange->lock);
+    exchange->started = exchange->finished = 0;
+    pthread_mutex_unlock(&exchange->lock);
+    if (exchange->failure.status != RIPOSTE_OK)
+        return RP_FAIL(exchange->failure.status, "%s", exchange->failure.message);
+    RP_TRY(send_round(exchange, 0, error));
+    memset(exchange->rounds, 0, exchange->network->parameters.count * sizeof *exchange->rounds);
     return RIPOSTE_OK;
 }

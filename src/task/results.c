@@ -102,7 +102,7 @@ static riposte_status read_json(rp_transcript *transcript, json_t *result, rp_st
 static rp_span between(const char *start, const char *end) {
     while (start < end && (unsigned char)*start <= ' ') start++;
     while (end > start && (unsigned char)end[-1] <= ' ') end--;
-    return (rp_span){start, (size_t)(end - start)};
+    return (rp_span){start, start < end ? (size_t)(end - start) : 0};
 }
 
 static const char *word_end(const char *start, const char *end) {
@@ -113,8 +113,7 @@ static const char *word_end(const char *start, const char *end) {
 /* The field of a fact: the last word before a tab, else the first known one, else the second. */
 static rp_span find_field(const rp_schema *schema, rp_span line) {
     const char *end = line.text + line.length, *tab = memchr(line.text, '\t', line.length);
-    const char *second_tab =
-        tab && end - tab > 1 ? memchr(tab + 1, '\t', (size_t)(end - tab - 1)) : NULL;
+    const char *second_tab = tab ? memchr(tab + 1, '\t', (size_t)(end - tab - 1)) : NULL;
     if (second_tab) return between(tab, second_tab);
     rp_span chosen = {end, 0};
     for (const char *at = word_end(line.text, end); at < end;) {
