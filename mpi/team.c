@@ -10,6 +10,7 @@
 #include <mpi.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 enum { MOST_ELEMENTS_AT_ONCE = 1 << 26, POLLS_BEFORE_SLEEP = 200, LONGEST_SLEEP_NS = 2000000 };
@@ -71,6 +72,8 @@ static riposte_status reduce(void *user, riposte_reduction kind, void *data, siz
 
 static riposte_status join(riposte_team *team, riposte_error *error) {
     int threading;
+    /* The thread that sends gradients may share its core with the backward pass. */
+    setenv("OMPI_MCA_mpi_yield_when_idle", "1", false);
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &threading);
     if (threading < MPI_THREAD_SERIALIZED)
         return fail(error, "this MPI cannot be called from threads; use one that can");
