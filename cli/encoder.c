@@ -42,7 +42,6 @@ static cli_list parse(encoder_call *call, int argc, const char **argv) {
 int command_encoder(int argc, const char **argv) {
     encoder_call call = {RIPOSTE_TRAIN_DEFAULTS};
     cli_list paths = parse(&call, argc, argv);
-    call.read.threads = call.train.threads;
     const riposte_logs *logs = cli_read_logs(paths, &call.read);
     cli_refuse_overwriting_logs(call.output, logs);
     cli_note_reading(logs);

@@ -121,7 +121,6 @@ int command_eval(int argc, const char **argv) {
     eval_call call = {CLI_AGENT_DEFAULTS, .options = RIPOSTE_EVALUATE_DEFAULTS};
     cli_list paths = parse(&call, argc, argv);
     const riposte_model *const *models = cli_open_models(call.agent.model_paths);
-    call.read.threads = call.agent.reply.threads;
     const riposte_logs *logs = cli_read_logs(paths, &call.read);
     if (call.options.report) cli_refuse_overwriting_logs(call.options.report, logs);
     if (!cli_team_rank()) cli_note_reading(logs);

@@ -98,7 +98,6 @@ int command_rank(int argc, const char **argv) {
     cli_list model_paths = call.agent.model_paths;
     riposte_agent *agent = cli_open_agent(cli_open_models(model_paths), model_paths.count);
     size_t count, widest = 0;
-    call.read.threads = call.agent.reply.threads;
     const riposte_dialog *dialogs = riposte_logs_dialogs(cli_read_logs(paths, &call.read), &count);
     dialogs = with_candidates(&call, dialogs, count);
     for (size_t i = 0; i < count; i++)

@@ -115,7 +115,6 @@ int command_reply(int argc, const char **argv) {
     riposte_agent *agent = cli_open_agent(cli_open_models(model_paths), model_paths.count);
     size_t count;
     call.read.share = cli_team();
-    call.read.threads = call.agent.reply.threads;
     const riposte_dialog *dialogs = riposte_logs_dialogs(cli_read_logs(paths, &call.read), &count);
     size_t before = cli_team_before(count);
     cli_team_hold_output();

@@ -127,7 +127,6 @@ static cli_list parse(train_call *call, int argc, const char **argv) {
 
 static const riposte_logs *read_logs(train_call *call, cli_list paths, const riposte_team *share) {
     call->read.share = share;
-    call->read.threads = call->train.threads;
     const riposte_logs *logs = cli_read_logs(paths, &call->read);
     cli_refuse_overwriting_logs(call->output, logs);
     if (share || !cli_team_rank()) cli_note_reading(logs);

@@ -34,7 +34,6 @@ int command_vectors(int argc, const char **argv) {
     cli_list paths = cli_parse(&command, argc, argv);
     if (!output) cli_wrong_call("name the file to write with -o FILE");
     reading.verbatim |= learning.pretokenized;
-    reading.threads = learning.threads;
     const riposte_logs *logs = cli_read_logs(paths, &reading);
     size_t count;
     cli_refuse_overwriting_logs(output, logs);

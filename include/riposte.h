@@ -126,7 +126,6 @@ typedef struct {
     /* Keep only this rank's run of the dialogs. Each file is listed by the rank that it starts on.
      */
     const riposte_team *share;
-    int threads; /* that parse a large JSON file; default: all cores */
 } riposte_read_options;
 
 /* Reads files of any supported format, plain or gzip. "-" is standard input, and a folder stands

@@ -102,9 +102,7 @@ static riposte_status finish(json_logs *logs, riposte_error *error) {
 riposte_status rp_read_json(rp_reader *reader, riposte_error *error) {
     json_logs *logs;
     RP_TRY(begin(reader, &logs, error));
-    rp_record_walk walk = {&reader->source, !has_bare_dialogs(reader), reader->options->threads,
-                           visit, logs};
-    RP_TRY(rp_each_record(walk, error));
+    RP_TRY(rp_each_record(&reader->source, !has_bare_dialogs(reader), visit, logs, error));
     return finish(logs, error);
 }
 

@@ -176,8 +176,7 @@ static riposte_status read_content(collector *into, rp_pool *scratch, rp_buffer 
     RP_TRY(rp_source_open(scratch, content, NULL, source, error));
     rp_source_plain_spaces(source);
     skip_title(source);
-    if (rp_is_json(*source))
-        RP_TRY(rp_each_record((rp_record_walk){source, true, 1, visit, into}, error));
+    if (rp_is_json(*source)) RP_TRY(rp_each_record(source, true, visit, into, error));
     else if (has_fact_lines(*source)) RP_TRY(read_lines(into, source, error));
     else RP_TRY(read_table(into, scratch, source, error));
     source->place = 0;

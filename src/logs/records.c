@@ -1,8 +1,6 @@
 #include "logs/records.h"
 
-#include "base/threads.h"
 #include "logs/names.h"
-#include "logs/record_runs.h"
 
 /* Between records there may be comments, and the byte-order marks of files joined with cat. */
 static size_t blank_length(const char *at) {
@@ -38,27 +36,26 @@ static json_t *load_record(const rp_source *source, json_error_t *fault) {
     return json_loadb(source->at, length, JSON_DISABLE_EOF_CHECK, fault);
 }
 
-/* Visits one record or more. */
-static riposte_status visit_records(const rp_record_walk *walk, bool in_array,
-                                    riposte_error *error) {
-    rp_source *source = walk->source;
-    const char *start = source->at;
-    if (walk->threads > 1) RP_TRY(rp_visit_run(walk, in_array, error));
-    if (source->at != start) return RIPOSTE_OK;
+static riposte_status visit_record(rp_source *source, rp_record_visitor *visit, void *user,
+                                   riposte_error *error) {
     source->place = source->line;
     json_error_t fault;
     json_t *record = load_record(source, &fault);
     if (!record) return refuse(source, &fault, error);
-    return rp_visit_parsed(walk, record, (size_t)fault.position, error);
+    rp_source_skip(source, (size_t)fault.position);
+    rp_source_release(source);
+    riposte_status status = visit(user, record, error);
+    json_decref(record);
+    return status;
 }
 
-static riposte_status visit_items(const rp_record_walk *walk, riposte_error *error) {
-    rp_source *source = walk->source;
+static riposte_status visit_items(rp_source *source, rp_record_visitor *visit, void *user,
+                                  riposte_error *error) {
     do {
         source->at++;
         skip_blanks(source);
         if (*source->at == ']') break;
-        RP_TRY(visit_records(walk, true, error));
+        RP_TRY(visit_record(source, visit, user, error));
         skip_blanks(source);
     } while (*source->at == ',');
     source->place = source->line;
@@ -75,15 +72,11 @@ json_t *rp_first_item(rp_source source) {
     return load_record(&source, NULL);
 }
 
-riposte_status rp_each_record(rp_record_walk walk, riposte_error *error) {
-    enum { MOST_THREADS = 4 }; /* more would only wait for the visits */
-    rp_source *source = walk.source;
-    walk.threads =
-        source->end - source->at > RP_RUN_BATCH_BYTES ? rp_thread_count(walk.threads) : 1;
-    walk.threads = RP_MIN(walk.threads, (int)MOST_THREADS);
+riposte_status rp_each_record(rp_source *source, bool open_arrays, rp_record_visitor *visit,
+                              void *user, riposte_error *error) {
     for (skip_blanks(source); *source->at; skip_blanks(source)) {
-        if (walk.open_arrays && *source->at == '[') RP_TRY(visit_items(&walk, error));
-        else RP_TRY(visit_records(&walk, false, error));
+        RP_TRY((open_arrays && *source->at == '[' ? visit_items : visit_record)(source, visit, user,
+                                                                                error));
         if (*source->at == ',') source->at++;
     }
     return RIPOSTE_OK;

@@ -10,15 +10,9 @@ bool rp_is_json(rp_source source);
 /* Called with the source's place at the record. The record is freed afterwards. */
 typedef riposte_status rp_record_visitor(void *user, json_t *record, riposte_error *error);
 
-typedef struct {
-    rp_source *source;
-    bool open_arrays; /* without it, an outer array is itself a record */
-    int threads;      /* 0 for all cores; the visits are still in order, and one at a time */
-    rp_record_visitor *visit;
-    void *user;
-} rp_record_walk;
-
-riposte_status rp_each_record(rp_record_walk walk, riposte_error *error);
+/* Without `open_arrays`, an outer array is itself a record. */
+riposte_status rp_each_record(rp_source *source, bool open_arrays, rp_record_visitor *visit,
+                              void *user, riposte_error *error);
 
 /* A new reference to the first item, if the source starts with an array; else NULL. */
 json_t *rp_first_item(rp_source source);
