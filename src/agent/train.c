@@ -172,17 +172,21 @@ static riposte_status learn_reward_vectors(train_job *job, riposte_error *error)
     return rp_follow_vectors(job->pool, job->options.team, vectors, error);
 }
 
+static bool is_wrapped(const train_job *job) {
+    riposte_system chosen = job->options.system;
+    return rp_is_generator(chosen) && rp_system_of(chosen) != job->model->system;
+}
+
 /* Holds nothing that differs between an unbroken run and a resumed one. */
 static riposte_status put_facts(const train_job *job, riposte_error *error) {
     const riposte_model *model = job->model;
     const rp_system *chosen = rp_system_of(job->options.system);
-    bool wrapped = rp_is_generator(job->options.system) && chosen != model->system;
     rp_dialogs own = rp_own_share(&job->training);
     double counts[] = {(double)own.count, (double)rp_count_examples(own)};
     RP_TRY(rp_team_sum(job->options.team, counts, RP_COUNT(counts), error));
     json_t *facts =
         json_pack("{s:s, s:s*, s:b, s:b, s:I, s:I, s:I, s:s}", "system", model->system->name,
-                  "generator", wrapped ? chosen->name : NULL, "masked", model->masked,
+                  "generator", is_wrapped(job) ? chosen->name : NULL, "masked", model->masked,
                   "pretokenized", job->options.pretokenized, "train_dialogs", (json_int_t)counts[0],
                   "train_turns", (json_int_t)counts[1], "dev_dialogs",
                   (json_int_t)job->training.dev.count, "version", riposte_version());
@@ -211,8 +215,7 @@ static riposte_status assist(const train_job *job, const rp_section *out, ripost
     if (rp_teamwork_of(system) == RP_FIRST_WORKS_ALONE) return RIPOSTE_OK;
     if (job->options.system == RIPOSTE_SYSTEM_AUTO)
         return rp_retriever_assist(&job->training, error);
-    if (rp_is_generator(job->options.system) && system != rp_system_of(job->options.system))
-        return rp_wrapped_train(&job->training, out, &(rp_wrapped){0}, error);
+    if (is_wrapped(job)) return rp_wrapped_train(&job->training, out, &(rp_wrapped){0}, error);
     return system->train(&job->training, out, error);
 }
 

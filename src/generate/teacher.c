@@ -1,9 +1,8 @@
 #include "generate/teacher.h"
 
+#include "base/span.h"
 #include "generate/encoder.h"
 #include "generate/loss.h"
-
-#include <string.h>
 
 enum {
     LEAST_MAX_WORDS = 29,
@@ -37,9 +36,8 @@ static riposte_status inherit(const rp_teacher *teacher, const rp_seq2seq *earli
     RP_NEW(&scratch, numbers, count);
     for (int word = 0; word < count; word++) {
         const char *text = earlier->vocabulary.words.texts.items[word];
-        numbers[word] = word < RP_FIRST_WORD
-                            ? word
-                            : rp_vocabulary_find(&model->vocabulary, (rp_span){text, strlen(text)});
+        numbers[word] =
+            word < RP_FIRST_WORD ? word : rp_vocabulary_find(&model->vocabulary, rp_span_of(text));
     }
     for (size_t i = 0; i < model->network.parameters.count; i++) {
         const rp_named_parameter *named = &model->network.parameters.items[i];
@@ -116,22 +114,24 @@ static double weights_of(const rp_lstm *lstm) {
            (lstm->inputs + (2 * lstm->layers - 1) * lstm->cells);
 }
 
+static double work_of(const rp_seq2seq *model, int softmax_words, rp_pairs pairs, size_t pair) {
+    double reply_word =
+        weights_of(&model->decoder) + (double)softmax_words * model->output->value.columns;
+    return weights_of(&model->encoder) * pairs.contexts[pair].count +
+           reply_word * (pairs.replies[pair].count + 1);
+}
+
 /* Cuts the batch into runs of equal work, and notes in `pass` how many rows come before this one.
  */
 static rp_pairs own_part(const rp_teacher *teacher, rp_pairs pairs, int softmax_words,
                          rp_pass *pass) {
     const rp_seq2seq *model = &teacher->model;
     const riposte_team *team = teacher->train.team;
-    double context_word = weights_of(&model->encoder);
-    double reply_word =
-        weights_of(&model->decoder) + (double)softmax_words * model->output->value.columns;
     double total = 0, before = 0;
-    for (size_t i = 0; i < pairs.count; i++)
-        total += context_word * pairs.contexts[i].count + reply_word * (pairs.replies[i].count + 1);
+    for (size_t i = 0; i < pairs.count; i++) total += work_of(model, softmax_words, pairs, i);
     rp_slice own = {0};
     for (size_t i = 0; i < pairs.count; i++) {
-        double work =
-            context_word * pairs.contexts[i].count + reply_word * (pairs.replies[i].count + 1);
+        double work = work_of(model, softmax_words, pairs, i);
         int rank = (int)((before + work / 2) / total * rp_ranks(team));
         before += work;
         own.count += rank == rp_rank(team);

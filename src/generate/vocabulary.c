@@ -1,6 +1,7 @@
 #include "generate/vocabulary.h"
 
 #include "base/parcel.h"
+#include "base/span.h"
 #include "base/team.h"
 
 #include <stdlib.h>
@@ -78,16 +79,12 @@ static int count_reply_words(const entry *entries, size_t count) {
     return (int)count;
 }
 
-static rp_span whole(const char *text) {
-    return (rp_span){text, strlen(text)};
-}
-
 static riposte_status add_other_ranks(tally *counts, const riposte_team *team,
                                       riposte_error *error) {
     if (rp_ranks(team) == 1) return RIPOSTE_OK;
     rp_parcel own = {counts->pool};
     for (size_t i = 0; i < counts->entries.count; i++) {
-        rp_span word = whole(counts->entries.items[i].text);
+        rp_span word = rp_span_of(counts->entries.items[i].text);
         RP_PARCEL_PUT(&own, word.length);
         rp_parcel_put(&own, word.text, word.length);
         RP_PARCEL_PUT(&own, counts->entries.items[i].uses);
@@ -117,11 +114,11 @@ riposte_status rp_vocabulary_learn(rp_pool *pool, rp_dialogs dialogs, const rp_s
     RP_SCOPED_POOL(scratch);
     tally counts = {&scratch};
     for (int i = 0; i < RP_FIRST_WORD; i++)
-        RP_TRY(count_word(&counts, whole(symbols[i]),
+        RP_TRY(count_word(&counts, rp_span_of(symbols[i]),
                           (entry){.inherited = true, .inherited_for_replies = true}, error));
     for (int i = RP_FIRST_WORD; earlier && i < rp_vocabulary_size(earlier); i++)
         RP_TRY(count_word(
-            &counts, whole(earlier->words.texts.items[i]),
+            &counts, rp_span_of(earlier->words.texts.items[i]),
             (entry){.inherited = true, .inherited_for_replies = i < earlier->reply_words}, error));
     for (size_t d = 0; d < dialogs.count; d++)
         RP_TRY(count_dialog(&counts, &dialogs.items[d], style, error));

@@ -1,5 +1,7 @@
 #include "metrics/meteor/words.h"
 
+#include "base/span.h"
+
 #include "metrics/abbreviations.h"
 #include "text/letters.h"
 
@@ -10,7 +12,7 @@ bool rp_is_function_word(const char *word) {
         "people s said she so some than that the their there they this time to two up was we were "
         "what when which who will with would year years you 's 't , . : ? ( ) -lrb- -rrb- $ - -- — "
         "\" “ ” ' ’ ",
-        (rp_span){word, strlen(word)});
+        rp_span_of(word));
 }
 
 /* A full stop in a run of them, which the rules leave alone. */
